@@ -1,0 +1,52 @@
+// Bundles everything that runs on Node. CommonJS starts faster than ES modules but esbuild cannot split it,
+// so each `import("./x")` in our source becomes a bundle of its own, loaded only when that line runs.
+
+import { relative, resolve, sep } from "node:path";
+import { build } from "esbuild";
+import { globSync } from "tinyglobby";
+
+const posix = (path) => path.split(sep).join("/");
+
+/** Every bundle sits directly in dist/, so `__dirname` finds the package from any of them. */
+const lazyOutput = (source) => `dist/${posix(relative("src", source)).replace(/\.ts$/, "").replaceAll("/", "-")}.js`;
+
+export default async function buildNode() {
+  const started = new Map();
+
+  function bundle(source, outfile) {
+    if (started.has(outfile)) return;
+    const lazyImports = {
+      name: "lazy-imports",
+      setup(builder) {
+        builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+          if (kind !== "dynamic-import" || resolveDir.includes("node_modules")) return;
+          const target = resolve(resolveDir, `${path}.ts`);
+          bundle(target, lazyOutput(target));
+          return { path: `./${posix(relative("dist", lazyOutput(target)))}`, external: true };
+        });
+      },
+    };
+    const options = {
+      entryPoints: [source],
+      outfile,
+      bundle: true,
+      platform: "node",
+      format: "cjs",
+      target: "node20",
+      minify: true,
+      mainFields: ["module", "main"],
+      supported: { "dynamic-import": false },
+      // graceful-fs patches all of fs as it loads, which a process that opens three files has no use for.
+      alias: { "graceful-fs": "node:fs" },
+      logLevel: "warning",
+      plugins: [lazyImports],
+    };
+    started.set(outfile, build(options));
+  }
+
+  bundle("src/cli/main.ts", "dist/cli.js");
+  bundle("src/index.ts", "dist/index.js");
+  for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
+  // A Map's iterator also visits the bundles that are discovered while we wait.
+  for (const running of started.values()) await running;
+}

@@ -1,0 +1,33 @@
+// Where everything lives. Read on each call, so that a library user may set the variables late.
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { hash } from "../steps/text";
+
+export const storeDir = (): string => resolve(process.env.ATTRACTORFLOW_HOME || join(homedir(), ".attractorflow"));
+export const cacheDir = (): string => resolve(process.env.ATTRACTORFLOW_CACHE || join(storeDir(), "cache"));
+export const clientDir = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+export const configPath = (): string => join(storeDir(), "config.json");
+export const logPath = (): string => join(storeDir(), "errors.log");
+export const sessionsDir = (): string => join(storeDir(), "sessions");
+
+/** The installed package or the checkout. Every bundle sits directly in its dist/. */
+export const packageDir = (): string => join(__dirname, "..");
+
+const PLAIN_NAME = /^[a-z0-9_][a-z0-9_-]{0,99}$/;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+
+/** Any id as a file name that is its own, also on a file system that ignores case. */
+export function fileName(id: string): string {
+  if (PLAIN_NAME.test(id) && !WINDOWS_DEVICE.test(id)) return id;
+  const readable = id.replace(/[^\w-]+/g, "_").slice(-60);
+  return `${readable}~${hash(id).toString(36)}${hash(`${id.length}${id}${id}`).toString(36)}`;
+}
+
+/** The folder of a session's subagents. Its main trajectory and side files add an extension to this path. */
+export const sessionDir = (sessionId: string): string => join(sessionsDir(), fileName(sessionId));
+
+export const trajectoryPath = (sessionId: string, agentId: string | null = null): string =>
+  agentId === null ? `${sessionDir(sessionId)}.json` : join(sessionDir(sessionId), `${fileName(agentId)}.json`);
+
+/** Holds one word: the mode set for this session alone. */
+export const sessionModePath = (sessionId: string): string => `${sessionDir(sessionId)}.mode`;

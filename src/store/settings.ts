@@ -1,0 +1,96 @@
+// Settings, from the environment and <store>/config.json.
+import { isAbsolute, relative } from "node:path";
+import * as z from "zod/mini";
+import { messageOf, oneLine } from "../steps/text";
+import { readText } from "./files";
+import { configPath, sessionModePath } from "./paths";
+
+export const MODES = ["off", "observe", "steer", "halt"] as const;
+export type Mode = (typeof MODES)[number];
+
+export interface Settings {
+  mode: Mode;
+  /** Which setting chose the mode. */
+  modeSource: "session" | "environment" | "project" | "user" | "default";
+  persist: boolean;
+  capacity: number;
+  window: number;
+  retentionDays: number;
+  /** The "memory" section of config.json, which the memory validates itself. */
+  memory: unknown;
+}
+
+export interface Scope {
+  sessionId?: string;
+  project?: string;
+}
+
+const section = z.record(z.string(), z.unknown());
+const modeRule = { schema: z.enum(MODES), expected: `one of ${MODES.join(", ")}` };
+const sectionRule = { schema: section, expected: "a JSON object" };
+const rangeRule = (low: number, high: number) => ({
+  schema: z.coerce.number().check(z.refine((n) => Number.isInteger(n) && n >= low && n <= high)),
+  expected: `a whole number from ${low} to ${high}`,
+});
+const CONFIG_KEYS = ["mode", "projects", "retentionDays", "memory"];
+
+/** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
+export function loadSettings(scope: Scope = {}, report: (problem: string) => void = fail): Settings {
+  function read<T>(name: string, value: unknown, rule: { schema: z.ZodMiniType<T>; expected: string }) {
+    if (value === undefined || value === "") return undefined;
+    const parsed = rule.schema.safeParse(value);
+    if (!parsed.success) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
+    return parsed.data;
+  }
+  const variable = <T>(name: string, rule: { schema: z.ZodMiniType<T>; expected: string }) =>
+    read(name, process.env[name]?.trim(), rule);
+
+  const path = configPath();
+  const config = read(path, readConfig(report), sectionRule) ?? {};
+  for (const key of Object.keys(config).filter((key) => !CONFIG_KEYS.includes(key))) {
+    report(`${path} has the unknown setting "${oneLine(key, 40)}"; known ones are ${CONFIG_KEYS.join(", ")}`);
+  }
+  const projects = read(`"projects" in ${path}`, config.projects, sectionRule) ?? {};
+  const nearest = Object.keys(projects)
+    .filter((folder) => scope.project !== undefined && contains(folder, scope.project))
+    .sort((a, b) => b.length - a.length)[0];
+  const project = read(`project "${nearest}" in ${path}`, nearest && projects[nearest], sectionRule);
+  const sessionMode = scope.sessionId && readText(sessionModePath(scope.sessionId))?.trim();
+  const modes = [
+    ["session", read("the session's mode", sessionMode, modeRule)],
+    ["environment", variable("ATTRACTORFLOW_MODE", modeRule)],
+    ["project", read(`"mode" of project "${nearest}" in ${path}`, project?.mode, modeRule)],
+    ["user", read(`"mode" in ${path}`, config.mode, modeRule)],
+  ] as const;
+  const [modeSource, mode] = modes.find(([, value]) => value) ?? [];
+
+  return {
+    mode: mode ?? "steer",
+    modeSource: modeSource ?? "default",
+    persist: variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", { schema: z.enum(["0", "1"]), expected: "0 or 1" }) !== "1",
+    capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", rangeRule(10, 10_000)) ?? 100,
+    window: variable("ATTRACTORFLOW_WINDOW", rangeRule(2, 100)) ?? 8,
+    retentionDays: read(`"retentionDays" in ${path}`, config.retentionDays, rangeRule(1, 3650)) ?? 30,
+    memory: config.memory,
+  };
+}
+
+/** Whether `path` is `folder` or lies inside it. */
+export function contains(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return !/^\.\.([\\/]|$)/.test(route) && !isAbsolute(route);
+}
+
+function readConfig(report: (problem: string) => void): unknown {
+  try {
+    const text = readText(configPath());
+    return text?.trim() ? JSON.parse(text) : undefined;
+  } catch (error) {
+    report(`${configPath()} cannot be read: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+function fail(problem: string): never {
+  throw new Error(problem);
+}
