@@ -10,6 +10,20 @@ const posix = (path) => path.split(sep).join("/");
 /** Every bundle sits directly in dist/, so `__dirname` finds the package from any of them. */
 const lazyOutput = (source) => `dist/${posix(relative("src", source)).replace(/\.ts$/, "").replaceAll("/", "-")}.js`;
 
+// Transformers requires onnxruntime-node by name as it loads, which no alias can reach. It uses the one that
+// src/embedding/load.ts hands it, so that call only has to succeed.
+const withoutOwnRuntime = {
+  name: "without-own-runtime",
+  setup(builder) {
+    builder.onResolve({ filter: /^(node:)?module$/ }, ({ importer }) =>
+      posix(importer).includes("@huggingface/transformers/") ? { path: "module", namespace: "inert" } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: "inert" }, () => ({
+      contents: "export const createRequire = () => () => ({});",
+    }));
+  },
+};
+
 export default async function buildNode() {
   const started = new Map();
 
@@ -39,13 +53,15 @@ export default async function buildNode() {
       // graceful-fs patches all of fs as it loads, which a process that opens three files has no use for.
       alias: { "graceful-fs": "node:fs" },
       logLevel: "warning",
-      plugins: [lazyImports],
+      plugins: [lazyImports, withoutOwnRuntime],
     };
     started.set(outfile, build(options));
   }
 
   bundle("src/cli/main.ts", "dist/cli.js");
   bundle("src/index.ts", "dist/index.js");
+  // For scripts/setup.mjs, which needs the model and nothing else.
+  for (const source of ["src/cli/model.ts", "src/embedding/model.ts"]) bundle(source, lazyOutput(source));
   for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
   // A Map's iterator also visits the bundles that are discovered while we wait.
   for (const running of started.values()) await running;

@@ -1,0 +1,44 @@
+// Puts the cached runtime under transformers, and says why when that cannot be done.
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { messageOf, oneLine } from "../steps/text";
+import { fullSize, type Part, parts, runtimePart, weightsPart } from "./parts";
+import type { Embed } from "./vector";
+
+/** Where transformers looks, as it loads, for a runtime to use in place of its own. */
+const RUNTIME = Symbol.for("onnxruntime");
+
+export async function load(): Promise<Embed> {
+  // Opening a native library that was cut short kills the process, past any `catch`.
+  demand(fullSize);
+  try {
+    const { openMiniLm } = await importWithRuntime();
+    return await openMiniLm(weightsPart().folder);
+  } catch (error) {
+    demand((await import("./checksum")).intact);
+    throw new Error(
+      `the embedding model is intact, but does not run on this machine (${oneLine(messageOf(error), 200)}). ` +
+        "Its runtime needs glibc on Linux, and the Visual C++ Redistributable on Windows",
+    );
+  }
+}
+
+/** Throws unless every part passes the test. */
+export function demand(sound: (part: Part) => boolean): void {
+  const bad = parts().find((part) => !sound(part));
+  if (!bad) return;
+  const state = existsSync(bad.folder) ? "damaged" : "not installed";
+  throw new Error(`the embedding model is ${state}; run \`attractor install\` (${bad.what}: ${bad.folder})`);
+}
+
+async function importWithRuntime() {
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  Reflect.set(globalThis, RUNTIME, createRequire(join(runtimePart().folder, "index.js"))("onnxruntime-node"));
+  try {
+    return await import("./minilm");
+  } finally {
+    // A program that uses our library may have a transformers of its own.
+    Reflect.deleteProperty(globalThis, RUNTIME);
+  }
+}
