@@ -1,12 +1,15 @@
 // Whether the latest points fall into two separate groups: a run that is pursuing two things.
 import { kmeans } from "ml-kmeans";
-import { centroid, distance, mean, type Point } from "./geometry";
+import { centroid, cosine, distance, mean, type Point } from "./geometry";
 
 const STRETCH = 24;
 const SMALLEST_BRANCH = 3;
 /** Centres closer than this are two wordings of one thing, however tight each group is. */
 const MIN_SEPARATION = 0.5;
-const MIN_SILHOUETTE = 0.4;
+const TIGHT = 0.5;
+/** Varied sentences on one subject make a loose group. Two of those count if their subjects are unrelated. */
+const LOOSE = { silhouette: 0.3, cosineDistance: 0.88 };
+const MIN_OVERLAP = 0.5;
 const SEEDS = [1, 2, 3];
 
 export interface BifurcationOptions {
@@ -62,8 +65,9 @@ export function bifurcationOf(vectors: readonly Point[], { tools }: BifurcationO
   const [a, b] = groups(points);
   const silhouette = mean([...silhouettes(a, b), ...silhouettes(b, a)]);
   const separation = distance(centroid(a), centroid(b));
+  const apart = 1 - mean(a.flatMap((point) => b.map((other) => cosine(point, other))));
   const conditions = [
-    silhouette / MIN_SILHOUETTE,
+    Math.max(silhouette / TIGHT, Math.min(silhouette / LOOSE.silhouette, apart / LOOSE.cosineDistance)),
     separation / MIN_SEPARATION,
     Math.min(a.length, b.length) / SMALLEST_BRANCH,
     tools ? overlap(...groups(tools.slice(offset))) / MIN_OVERLAP : 1,
@@ -71,8 +75,6 @@ export function bifurcationOf(vectors: readonly Point[], { tools }: BifurcationO
   const proximity = Math.max(0, Math.min(1, ...conditions));
   return { type: proximity === 1 ? "PITCHFORK" : "NONE", proximity, silhouette, separation, branches: groups(indices) };
 }
-
-const MIN_OVERLAP = 0.5;
 
 /** From 0 to 1: how far two groups use the same tools in the same proportions. */
 function overlap(a: string[], b: string[]): number {
