@@ -13,8 +13,7 @@ export async function load(): Promise<Embed> {
   // Opening a native library that was cut short kills the process, past any `catch`.
   demand(fullSize);
   try {
-    const { openMiniLm } = await importWithRuntime();
-    return await openMiniLm(weightsPart().folder);
+    return await open();
   } catch (error) {
     demand((await import("./checksum")).intact);
     throw new Error(
@@ -32,13 +31,11 @@ export function demand(sound: (part: Part) => boolean): void {
   throw new Error(`the embedding model is ${state}; run \`attractor install\` (${bad.what}: ${bad.folder})`);
 }
 
-async function importWithRuntime() {
+async function open(): Promise<Embed> {
   process.env.ORT_DISABLE_TELEMETRY = "1";
-  Reflect.set(globalThis, RUNTIME, createRequire(join(runtimePart().folder, "index.js"))("onnxruntime-node"));
-  try {
-    return await import("./minilm");
-  } finally {
-    // A program that uses our library may have a transformers of its own.
-    Reflect.deleteProperty(globalThis, RUNTIME);
-  }
+  const runtime = createRequire(join(runtimePart().folder, "index.js"))("onnxruntime-node");
+  Reflect.set(globalThis, RUNTIME, runtime);
+  // Taken away again, because a program that uses our library may have a transformers of its own.
+  const { openMiniLm } = await import("./minilm").finally(() => Reflect.deleteProperty(globalThis, RUNTIME));
+  return openMiniLm(runtime, weightsPart().folder);
 }
