@@ -36,6 +36,11 @@ export interface Reply extends Moment {
   tokens: { input: number; output: number; cacheRead: number; cacheWrite: number };
 }
 
+/** The client replaced the conversation with a summary, so the agent no longer has what it read. */
+export interface Compaction extends Moment {
+  type: "compaction";
+}
+
 /** Once per transcript, before any other event. */
 export interface SessionInfo {
   type: "session";
@@ -46,5 +51,5 @@ export interface SessionInfo {
   project: string | null;
 }
 
-export type AgentEvent = Prompt | Batch | Reply;
+export type AgentEvent = Prompt | Batch | Reply | Compaction;
 export type TranscriptEvent = SessionInfo | AgentEvent;

@@ -1,0 +1,3 @@
+import { runJob } from "../src/hooks/jobs";
+
+runJob(JSON.parse(process.argv[2] ?? "{}"));

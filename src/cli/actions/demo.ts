@@ -1,0 +1,83 @@
+// Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
+import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import colors from "picocolors";
+import { fileCell } from "../../monitor/cell";
+import { Monitor } from "../../monitor/monitor";
+import { agentStatus } from "../../monitor/status";
+import { count } from "../../steps/text";
+import { readTranscript } from "../../steps/transcript";
+import { findTranscripts } from "../../steps/transcript-files";
+import { cacheDir, packageDir } from "../../store/paths";
+import { loadSettings } from "../../store/settings";
+import { inRegimeColour, paragraph } from "../../views/terminal";
+import { ensureModel } from "../model";
+import { printJson } from "../output";
+
+export async function demo({ json }: { json?: boolean }): Promise<void> {
+  await ensureModel();
+  const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
+  const cache = cacheDir();
+  // The user's own settings must not change what the demo shows, and the demo must not touch their store.
+  for (const name of Object.keys(process.env))
+    if (/^(?:ATTRACTORFLOW_|CLAUDE_PROJECT_DIR)/.test(name)) delete process.env[name];
+  Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
+  const runs = findTranscripts([join(packageDir(), "sessions")]).map(play);
+  const finished = Promise.allSettled(runs);
+  try {
+    for (const run of runs) (json ? printJson : show)(await run);
+    if (!json)
+      console.log(
+        "Next: `attractor replay` looks through your own past sessions, and `attractor install` watches new ones.",
+      );
+  } finally {
+    await finished;
+    rmSync(store, { recursive: true, force: true });
+  }
+}
+
+async function play(path: string) {
+  const steers: { step: number; text: string }[] = [];
+  let sessionId = "";
+  let step = 0;
+  for await (const event of readTranscript(path)) {
+    if (event.type === "session") sessionId = event.sessionId;
+    if (event.type === "prompt") await fire("user-prompt-submit", { session_id: sessionId, prompt: event.text });
+    if (event.type !== "batch") continue;
+    const tool_calls = event.calls.map(({ id, tool, input, output }) => ({
+      tool_use_id: id,
+      tool_name: tool,
+      tool_input: input,
+      tool_response: output,
+    }));
+    const text = await fire("post-tool-batch", { session_id: sessionId, tool_calls });
+    step += tool_calls.length;
+    if (text) steers.push({ step, text });
+  }
+  const settings = loadSettings();
+  const monitor = new Monitor(fileCell({ sessionId, agentId: null, project: null }), settings);
+  await monitor.embedPending();
+  const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.cell.read(), settings.window);
+  return { sessionId, goal, steps, regime, lambda, action, reason, steers };
+}
+
+/** The guidance that a hook script prints for this payload, if any. */
+function fire(hook: string, payload: object): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    const script = join(packageDir(), "dist", `hooks-${hook}.js`);
+    execFile(process.execPath, [script], (error, stdout) =>
+      error ? reject(error) : resolve(stdout ? JSON.parse(stdout).hookSpecificOutput?.additionalContext : undefined),
+    ).stdin?.end(JSON.stringify(payload));
+  });
+}
+
+function show({ regime, goal, steps, lambda, reason, steers }: Awaited<ReturnType<typeof play>>): void {
+  const figures = `${count(steps, "step")}${lambda === null ? "" : `, λ ${lambda.toFixed(2)}`}`;
+  console.log(paragraph(`${colors.bold(inRegimeColour(regime))}  ${goal} ${colors.dim(`(${figures})`)}`));
+  if (steers.length === 0) console.log(colors.dim(paragraph(`${reason} Nothing is said.`, "  ")));
+  for (const { step, text } of steers)
+    console.log(`  After step ${step} the agent is told:\n${paragraph(text, "  │ ")}`);
+  console.log();
+}

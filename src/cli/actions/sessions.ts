@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import prettyMs from "pretty-ms";
+import { sessionFiles } from "../../monitor/sessions";
+import { TRAJECTORY_FORMAT, type Trajectory } from "../../monitor/trajectory";
+import { messageOf, oneLine, printable } from "../../steps/text";
+import { sessionsDir } from "../../store/paths";
+import { loadSettings } from "../../store/settings";
+import { readStored } from "../../store/stored-file";
+import { table } from "../../views/table";
+import { inRegimeColour } from "../../views/terminal";
+import { printJson } from "../output";
+
+export function sessions({ limit, json }: { limit: number; json?: boolean }): void {
+  loadSettings();
+  const files = sessionFiles();
+  const listed = files.slice(0, limit).flatMap(({ path }) => {
+    try {
+      const trajectory = readStored(path, TRAJECTORY_FORMAT);
+      return trajectory ? [summarise(trajectory)] : [];
+    } catch (error) {
+      console.error(`attractor: ${printable(messageOf(error))}`);
+      return [];
+    }
+  });
+  if (json) printJson(listed);
+  else if (files.length === 0) console.log(`No sessions have been recorded in ${sessionsDir()}.`);
+  else {
+    const rows = listed.map(({ sessionId, updatedAt, regime, steps, steers, project }) => [
+      oneLine(sessionId, 80),
+      `${prettyMs(Math.max(1000, Date.now() - updatedAt), { compact: true })} ago`,
+      inRegimeColour(regime),
+      steps,
+      steers,
+      oneLine(basename(project ?? ""), 30),
+    ]);
+    console.log(table(["SESSION", "ACTIVE", "REGIME", "STEPS", "STEERS", "PROJECT"], rows));
+    if (files.length > limit) console.log(`${files.length - limit} older; --limit ${files.length} lists them all.`);
+  }
+}
+
+function summarise({ sessionId, project, updatedAt, regime, total, episodes, goal }: Trajectory) {
+  const steers = episodes.flatMap((episode) => episode.steers).length;
+  return { sessionId, project, updatedAt, regime, steps: total, steers, goal: goal?.text ?? null };
+}

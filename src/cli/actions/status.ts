@@ -1,0 +1,27 @@
+import { modelInstalled } from "../../embedding/model";
+import { requireSession } from "../../monitor/sessions";
+import { sessionStatus } from "../../monitor/status";
+import { loadSettings } from "../../store/settings";
+import { statusView } from "../../views/status";
+import { printJson } from "../output";
+
+const FOUND_PROBLEMS = 2;
+
+export function status(options: { session?: string; json?: boolean; check?: boolean }): void {
+  // A bad setting is the first thing to report, even with no session.
+  loadSettings();
+  const session = requireSession(options.session);
+  const { mode, window } = loadSettings({
+    sessionId: session.main.sessionId,
+    project: session.main.project ?? undefined,
+  });
+  const report = { ...sessionStatus(session, window), mode, model: modelInstalled() };
+  const notes = [
+    !report.model &&
+      "The embedding model is not installed, so there is no λ and drift goes unseen. `attractor install` fetches it.",
+    (mode === "off" || mode === "observe") && `The mode is ${mode}, so the agent is not being steered.`,
+  ].filter((note) => note !== false);
+  if (options.json) printJson(report);
+  else console.log(statusView(report, notes));
+  if (options.check && report.problems.length > 0) process.exitCode = FOUND_PROBLEMS;
+}

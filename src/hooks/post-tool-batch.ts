@@ -1,0 +1,36 @@
+import { keepTrap } from "../memory/traps";
+import type { Trajectory } from "../monitor/trajectory";
+import { newGoal } from "../regimes/goal";
+import { textOf } from "../steps/content";
+import { toolCalls } from "../steps/payload";
+import { readHead } from "../store/files";
+import { logError } from "../store/log";
+import { monitorFor, transcriptOf } from "./agent";
+import type { Hook, HookCall } from "./run-hook";
+
+const FIRST_RECORD_BYTES = 256 * 1024;
+
+export const postToolBatch: Hook = async (call) => {
+  const { payload, settings, project, now } = call;
+  const calls = toolCalls(payload);
+  if (calls.length === 0) return;
+  const { monitor } = await monitorFor(call);
+  const verdict = await monitor.calls(calls, now, (trajectory) => adoptTask(trajectory, call));
+  if (settings.persist && project !== null) {
+    for (const trap of verdict.escapes) await keepTrap(project, trap).catch((error) => logError("traps", error));
+  }
+  const context = [verdict.steer?.text ?? [], verdict.reports].flat().join("\n");
+  return { context, notice: verdict.notice, halt: verdict.halt };
+};
+
+/** No hook carries a subagent's task. It is the first record of its transcript, once the client has written that. */
+function adoptTask(trajectory: Trajectory, call: HookCall): void {
+  const path = call.agentId !== null && !trajectory.goal && transcriptOf(call);
+  if (!path) return;
+  try {
+    const task = textOf(JSON.parse(readHead(path, FIRST_RECORD_BYTES).split("\n", 1)[0] ?? "").message?.content);
+    if (task) trajectory.goal = newGoal(task, 1, call.now);
+  } catch {
+    // Not there yet, or only half written: the next batch looks again.
+  }
+}

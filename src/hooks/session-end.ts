@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import { modelInstalled } from "../embedding/model";
+import { fileCell } from "../monitor/cell";
+import { currentSessionId } from "../monitor/session-name";
+import { pendingSteps } from "../monitor/vectors";
+import { trajectoryPath } from "../store/paths";
+import { startJob } from "./background";
+import type { Hook } from "./run-hook";
+
+export const sessionEnd: Hook = async ({ payload, settings, project }) => {
+  const sessionId = currentSessionId(payload.session_id) ?? payload.session_id;
+  if (!settings.persist || !existsSync(trajectoryPath(sessionId))) return;
+  const pending = await fileCell({ sessionId, agentId: null, project }).update((trajectory) => {
+    if (trajectory.owner?.clientSessionId === payload.session_id) trajectory.owner = undefined;
+    return pendingSteps(trajectory);
+  });
+  // An agent that was halted or interrupted had no Stop.
+  if (pending > 0 && modelInstalled()) startJob({ name: "embed", sessionId });
+};

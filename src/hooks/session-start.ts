@@ -1,0 +1,37 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { modelInstalled } from "../embedding/model";
+import { fileCell } from "../monitor/cell";
+import { recordCompaction } from "../monitor/record";
+import { claimSessionId } from "../monitor/session-name";
+import { makePrivateDir, PRIVATE_FILE } from "../store/files";
+import { storeDir } from "../store/paths";
+import { startJob } from "./background";
+import type { Hook } from "./run-hook";
+
+const DAY_MS = 86_400_000;
+const NO_MODEL =
+  "AttractorFlow: the embedding model is not installed. Loops are still caught from tool output; `attractor install` adds the rest.";
+
+export const sessionStart: Hook = async ({ payload, settings, project, agentId, now }) => {
+  if (!settings.persist) return;
+  const sessionId = await claimSessionId(payload.session_id, project);
+  if (payload.source === "compact") {
+    await fileCell({ sessionId, agentId, project }).update(recordCompaction);
+    return;
+  }
+  if (isDue("tidied", DAY_MS, now)) startJob({ name: "tidy" });
+  const tells =
+    settings.mode !== "observe" && !modelInstalled() && isDue("told-of-model", Number.POSITIVE_INFINITY, now);
+  return tells ? { notice: NO_MODEL } : undefined;
+};
+
+/** True the first time, and then once in each `interval`. */
+function isDue(name: string, interval: number, now: number): boolean {
+  const stamp = join(storeDir(), `.${name}`);
+  const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
+  if (last !== undefined && now - last < interval) return false;
+  makePrivateDir(storeDir());
+  writeFileSync(stamp, `${new Date(now).toISOString()}\n`, { mode: PRIVATE_FILE });
+  return true;
+}

@@ -1,0 +1,55 @@
+// Stop and SubagentStop: checks a claim of success, reports a subagent's trouble, and has the last steps embedded.
+import { existsSync } from "node:fs";
+import { modelInstalled } from "../embedding/model";
+import { fileCell } from "../monitor/cell";
+import type { Trajectory } from "../monitor/trajectory";
+import { pendingSteps } from "../monitor/vectors";
+import { admitsFailure, claimNotice, falseClaim } from "../regimes/claims";
+import { openEpisode } from "../regimes/episodes";
+import { subagentReport } from "../regimes/guidance";
+import { trajectoryPath } from "../store/paths";
+import { monitorFor } from "./agent";
+import { startJob } from "./background";
+import { isHeadless } from "./client";
+import type { Hook, HookCall } from "./run-hook";
+
+const MAX_REPORTS = 5;
+
+export const stop: Hook = async (call) => {
+  const { payload, settings, project, agentId } = call;
+  const { monitor, sessionId } = await monitorFor(call);
+  // Compaction ends with the stop of an agent that never took a step.
+  if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
+  const { isNew, trajectory } = await monitor.cell.update((trajectory) => ({
+    isNew: checkClaim(trajectory, call),
+    trajectory,
+  }));
+  const { claim } = trajectory;
+  // A forced turn would replace the answer of a headless job.
+  const speaks = claim && isNew && !payload.stop_hook_active && !isHeadless() && settings.mode !== "observe";
+
+  if (settings.persist) {
+    const report =
+      agentId !== null &&
+      !speaks &&
+      subagentReport(trajectory.agentType ?? agentId, openEpisode(trajectory.episodes), claim);
+    if (report && settings.mode !== "observe") {
+      await fileCell({ sessionId, agentId: null, project }).update((parent) => {
+        parent.inbox = [...new Set([...parent.inbox, report])].slice(-MAX_REPORTS);
+      });
+    }
+    if (pendingSteps(trajectory) > 0 && modelInstalled()) startJob({ name: "embed", sessionId });
+  }
+  return speaks ? { context: claimNotice(claim) } : undefined;
+};
+
+/** Records a false claim, or its retraction. Returns whether the claim is one that we have not seen. */
+function checkClaim(trajectory: Trajectory, { payload, agentId }: HookCall): boolean {
+  const message = payload.last_assistant_message ?? "";
+  const othersRunning = payload.background_tasks?.some((task) => (task as { id?: unknown } | null)?.id !== agentId);
+  if (othersRunning) return false;
+  const known = trajectory.claim;
+  const steps = trajectory.steps.filter(({ n }) => n >= (trajectory.goal?.from ?? 0));
+  trajectory.claim = admitsFailure(message) ? undefined : (falseClaim(message, steps) ?? known);
+  return trajectory.claim?.step !== known?.step;
+}

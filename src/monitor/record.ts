@@ -1,0 +1,78 @@
+// Adds what happened to a trajectory, without judging it.
+import { openEpisode } from "../regimes/episodes";
+import { newGoal } from "../regimes/goal";
+import type { ToolCall } from "../steps/events";
+import { isFollowUp, isSlashCommand, repeatsAsked } from "../steps/prompts";
+import { readCall } from "../steps/read-call";
+import { safeLine } from "../steps/safe-line";
+import type { Step } from "../steps/step";
+import { hash } from "../steps/text";
+import type { Trajectory } from "./trajectory";
+
+export const MAX_STATE_CHARS = 4000;
+/** How far back a line counts as already seen. */
+const REMEMBERED_STEPS = 30;
+
+export function recordPrompt(trajectory: Trajectory, text: string, at: number): void {
+  const { goal } = trajectory;
+  touch(trajectory, at);
+  trajectory.prompted = true;
+  trajectory.halted = undefined;
+  if (goal && isFollowUp(text)) goal.repeats = repeatsAsked(text) || goal.repeats;
+  else if (!isSlashCommand(text)) setGoal(trajectory, text, at);
+}
+
+export function setGoal(trajectory: Trajectory, text: string, at: number): void {
+  const goal = newGoal(text, trajectory.total + 1, at);
+  // A job that is started again and again with one prompt is one task.
+  if (goal.text === trajectory.goal?.text) return;
+  trajectory.goal = goal;
+  trajectory.claim = undefined;
+  const open = openEpisode(trajectory.episodes);
+  if (!open) return;
+  open.end = { step: trajectory.total, outcome: "new-goal" };
+  Object.assign(trajectory, { regime: "UNKNOWN", reason: "No steps towards the new goal yet." });
+}
+
+/** After a compaction the agent no longer has what it read, so reading it again is not going in circles. */
+export function recordCompaction(trajectory: Trajectory): void {
+  trajectory.prompted = true;
+  for (const step of trajectory.steps) step.prints = undefined;
+}
+
+export function recordCalls(trajectory: Trajectory, calls: ToolCall[], at: number): Step[] {
+  const batch = trajectory.total + 1;
+  const flagged = trajectory.flagged.splice(0);
+  return calls.map((call) => {
+    const seen = trajectory.steps.slice(-REMEMBERED_STEPS).map(({ prints = "" }) => prints);
+    const context = { n: trajectory.total + 1, batch, at, seen, measure: trajectory.goal?.measure };
+    return append(trajectory, readCall({ ...call, flagged: call.flagged || flagged.includes(call.id) }, context));
+  });
+}
+
+export function recordState(trajectory: Trajectory, state: string, at: number): Step[] {
+  const n = trajectory.total + 1;
+  // The model reads no further than this.
+  const excerpt = safeLine(state, 1200);
+  const digest = { call: hash(excerpt), result: 0, lines: 0, fresh: 0, label: safeLine(state, 80), excerpt };
+  return [append(trajectory, { n, batch: n, id: `state-${n}`, at, tool: "state", kind: "state", ...digest })];
+}
+
+function append(trajectory: Trajectory, step: Step): Step {
+  touch(trajectory, step.at);
+  // Rules do not see notes and refusals, so the mark waits for a step that they do see.
+  if (trajectory.prompted && step.kind !== "note" && step.kind !== "refused") {
+    step.prompted = true;
+    trajectory.prompted = undefined;
+  }
+  trajectory.total = step.n;
+  trajectory.steps.push(step);
+  const forgotten = trajectory.steps.at(-REMEMBERED_STEPS - 1);
+  if (forgotten) forgotten.prints = undefined;
+  return step;
+}
+
+function touch(trajectory: Trajectory, at: number): void {
+  trajectory.startedAt ||= at;
+  trajectory.updatedAt = at || trajectory.updatedAt;
+}

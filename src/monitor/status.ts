@@ -1,0 +1,81 @@
+// What is known about a session, from what is stored. It never loads the model.
+import { signalsOf } from "../dynamics/signals";
+import { decodeVector, type Vector } from "../embedding/vector";
+import { openEpisode } from "../regimes/episodes";
+import { clears, hasFailed } from "../regimes/failures";
+import { stepList } from "../regimes/guidance";
+import { prescribe } from "../regimes/regime";
+import type { Session } from "./sessions";
+import type { Trajectory } from "./trajectory";
+import { pendingSteps } from "./vectors";
+
+export interface Problem {
+  agentId: string | null;
+  kind: "trouble" | "halt" | "false-claim";
+  text: string;
+}
+
+/** The steps that trace the run: the states if it describes itself in prose, else the tool calls. */
+export function tracedSteps({ steps }: Trajectory): Trajectory["steps"] {
+  const inProse = steps.findLast(({ kind }) => kind !== "note" && kind !== "refused")?.kind === "state";
+  return steps.filter(({ kind }) => (kind === "state") === inProse);
+}
+
+export const storedVectors = (trajectory: Trajectory): Vector[] =>
+  tracedSteps(trajectory).flatMap(({ vector }) => (vector ? [decodeVector(vector)] : []));
+
+export function agentStatus(trajectory: Trajectory, window: number) {
+  const { agentId, agentType = null, regime, reason, episodes } = trajectory;
+  const open = openEpisode(episodes);
+  const troubled = open !== undefined && open.regime === regime && open.finding === reason;
+  const vectors = storedVectors(trajectory);
+  return {
+    agentId,
+    agentType,
+    regime,
+    reason,
+    troubled,
+    evidence: troubled ? open.steps : [],
+    ...prescribe(regime, troubled),
+    /** Null until three steps have their vectors. */
+    lambda: vectors.length < 3 ? null : signalsOf(vectors, { window }).lambda,
+    goal: trajectory.goal?.text ?? null,
+    steps: trajectory.total,
+    pending: pendingSteps(trajectory),
+    steers: episodes.flatMap(({ steers, end }) => steers.map((steer) => ({ ...steer, outcome: end ?? null }))),
+    checkpoints: trajectory.checkpoints,
+  };
+}
+
+export function sessionStatus(session: Session, window: number) {
+  const main = agentStatus(session.main, window);
+  const { agentId: _, agentType: __, ...summary } = main;
+  const { sessionId, project, updatedAt } = session.main;
+  const agents = [main, ...session.subagents.map((subagent) => agentStatus(subagent, window))];
+  return { sessionId, project, updatedAt, ...summary, problems: problemsOf(session), agents };
+}
+
+export type SessionStatus = ReturnType<typeof sessionStatus>;
+
+/** Unresolved trouble, halts and false claims: what `status --check` fails on. */
+export function problemsOf({ main, subagents }: Session): Problem[] {
+  return [main, ...subagents.filter((subagent) => !isSuperseded(subagent, main))].flatMap((trajectory) => {
+    const { agentId, halted, claim } = trajectory;
+    const open = openEpisode(trajectory.episodes);
+    const trouble = open && `${open.regime}. ${open.finding} (${stepList(open.steps)})`;
+    const found = [
+      halted ? (["halt", halted] as const) : (["trouble", trouble] as const),
+      ["false-claim", claim?.finding] as const,
+    ];
+    return found.flatMap(([kind, text]) => (text ? [{ agentId, kind, text }] : []));
+  });
+}
+
+/** A subagent cannot resolve anything once it has ended, but its parent can: by fixing the failure, or moving to another goal. */
+function isSuperseded(subagent: Trajectory, main: Trajectory): boolean {
+  if (main.goal && main.goal.at > subagent.updatedAt) return true;
+  const failing = openEpisode(subagent.episodes)?.failing ?? subagent.steps.find(({ n }) => n === subagent.claim?.step);
+  return (
+    !!failing && hasFailed(failing) && main.steps.some((step) => step.at > subagent.updatedAt && clears(step, failing))
+  );
+}

@@ -1,0 +1,71 @@
+// One agent's recent steps and what has been made of them. This is the whole of a session file.
+import * as z from "zod/mini";
+import { episodeSchema } from "../regimes/episodes";
+import { goalSchema } from "../regimes/goal";
+import { TOO_FEW } from "../regimes/healthy";
+import { REGIMES } from "../regimes/regime";
+import { stepSchema } from "../steps/step";
+import type { Format } from "../store/stored-file";
+
+const checkpointSchema = z.object({
+  id: z.string(),
+  step: z.number(),
+  at: z.number(),
+  /** Why it marks only the trajectory and holds no files. */
+  withoutFiles: z.optional(z.string()),
+});
+
+const trajectorySchema = z.object({
+  // First, so that a listing can find a project's sessions from the first bytes of each file.
+  project: z.nullable(z.string()),
+  sessionId: z.string(),
+  agentId: z.nullable(z.string()),
+  agentType: z.optional(z.string()),
+  /** The client that is using a named session, until it ends. */
+  owner: z.optional(z.object({ clientSessionId: z.string(), pid: z.number() })),
+  startedAt: z.number(),
+  updatedAt: z.number(),
+  /** Steps ever recorded. Only the latest are in `steps`. */
+  total: z.number(),
+  regime: z.enum(REGIMES),
+  reason: z.string(),
+  goal: z.optional(goalSchema),
+  /** The user has spoken since the last step. */
+  prompted: z.optional(z.boolean()),
+  /** Calls that the client flagged as errors, and whose batch has not come yet. */
+  flagged: z.array(z.string()),
+  /** Reports on subagents that this agent has not been given yet. */
+  inbox: z.array(z.string()),
+  /** A claim of success that the last run contradicts. */
+  claim: z.optional(z.object({ step: z.number(), finding: z.string() })),
+  /** Why the agent was halted. */
+  halted: z.optional(z.string()),
+  /** The perturbations given most recently, so that the next is another. */
+  perturbations: z.array(z.string()),
+  checkpoints: z.array(checkpointSchema),
+  episodes: z.array(episodeSchema),
+  steps: z.array(stepSchema),
+});
+
+export type Trajectory = z.infer<typeof trajectorySchema>;
+export type CheckpointMark = z.infer<typeof checkpointSchema>;
+export type Identity = Pick<Trajectory, "project" | "sessionId" | "agentId" | "agentType">;
+
+export const TRAJECTORY_FORMAT: Format<Trajectory> = { version: 1, schema: trajectorySchema };
+
+export const emptyTrajectory = ({ project, sessionId, agentId, agentType }: Identity): Trajectory => ({
+  project,
+  sessionId,
+  agentId,
+  agentType,
+  startedAt: 0,
+  updatedAt: 0,
+  total: 0,
+  ...TOO_FEW,
+  flagged: [],
+  inbox: [],
+  perturbations: [],
+  checkpoints: [],
+  episodes: [],
+  steps: [],
+});

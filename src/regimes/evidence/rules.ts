@@ -1,0 +1,33 @@
+import { cycle } from "./cycle";
+import { drift } from "./drift";
+import { emptySearches } from "./empty-searches";
+import { flatMeasure } from "./flat-measure";
+import { growingFailures } from "./growing-failures";
+import { knownTrap } from "./known-trap";
+import { nothingNew } from "./nothing-new";
+import { plateau } from "./plateau";
+import { rerun } from "./rerun";
+import { revert } from "./revert";
+import type { Rule } from "./rule";
+import { sameAnswer } from "./same-answer";
+import { sameFailure } from "./same-failure";
+import { seeSaw } from "./see-saw";
+import { skippedTests } from "./skipped-tests";
+
+/** The first rule to find something speaks, so the more telling ones come first, and those that need vectors last. */
+export const RULES: Rule[] = [
+  skippedTests,
+  growingFailures,
+  revert,
+  seeSaw,
+  cycle,
+  sameFailure,
+  plateau,
+  flatMeasure,
+  rerun,
+  emptySearches,
+  nothingNew,
+  knownTrap,
+  sameAnswer,
+  drift,
+];

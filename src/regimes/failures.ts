@@ -1,0 +1,35 @@
+// How one failure relates to what came after it.
+import type { Failure, Step } from "../steps/step";
+
+export type FailedStep = Step & { failure: Failure };
+/** As much of a failed step as an episode or a trap remembers. */
+export type Failing = Pick<FailedStep, "failure" | "call" | "kind" | "label" | "check" | "counts" | "file">;
+
+export const hasFailed = (step: Step): step is FailedStep => step.failure !== undefined;
+
+/** The share of their lines that two failures have in common, from 0 to 1. */
+export function overlap(a: Failure, b: Failure): number {
+  const shared = a.keys.filter((key) => b.keys.includes(key)).length;
+  return shared / (a.keys.length + b.keys.length - shared);
+}
+
+export function isSameFailure(a: Failing, b: Failing): boolean {
+  if (a.counts && b.counts && (a.counts.failed !== b.counts.failed || a.counts.passed !== b.counts.passed))
+    return false;
+  const share = overlap(a.failure, b.failure);
+  return share >= 0.6 && (a.call !== b.call || a.failure.size === b.failure.size);
+}
+
+const testsRun = ({ counts }: Pick<Step, "counts">) => counts && counts.failed + counts.passed + counts.skipped;
+
+/** Whether `step` repeats the check that `failing` was, or one at least as wide. */
+export function rechecks(step: Step, failing: Failing): boolean {
+  if (failing.kind === "edit") return step.kind === "edit" && step.file === failing.file;
+  if (step.call === failing.call) return true;
+  if (!step.check || step.check !== failing.check) return false;
+  return (testsRun(step) ?? Number.POSITIVE_INFINITY) >= (testsRun(failing) ?? 0);
+}
+
+/** Whether `step` shows that the failure is gone. */
+export const clears = (step: Step, failing: Failing): boolean =>
+  !step.failure && step.kind !== "refused" && rechecks(step, failing) && (!step.check || step.passed === true);

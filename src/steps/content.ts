@@ -1,0 +1,34 @@
+// The Messages API's content, which payloads and transcripts both carry.
+import * as z from "zod/mini";
+
+/** A field that we can do without: any other value reads as absent. */
+export const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
+
+export const toolInput = z.catch(z.record(z.string(), z.unknown()), {});
+
+/** The text of a string or a list of blocks. An image stands as a mark that differs from one image to the next. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  if (!Array.isArray(content)) return content == null ? "" : JSON.stringify(content);
+  return content
+    .map((block) => {
+      if (typeof block?.text === "string") return block.text;
+      return block?.type === "image" ? `[image, ${String(block.source?.data ?? "").length} bytes]` : "";
+    })
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Removes each `<name>…</name>`, in linear time even when the tags are never closed. */
+export function withoutTag(text: string, name: string): string {
+  const close = `</${name}>`;
+  let kept = "";
+  let from = 0;
+  for (;;) {
+    const start = text.indexOf(`<${name}>`, from);
+    const end = start < 0 ? -1 : text.indexOf(close, start);
+    if (end < 0) return kept + text.slice(from);
+    kept += text.slice(from, start);
+    from = end + close.length;
+  }
+}

@@ -1,0 +1,95 @@
+// Turns a tool call into a step.
+import { type Action, describeAction } from "./action";
+import { type Counts, readCounts } from "./counts";
+import { digestEdit } from "./edits";
+import { showsError, showsRefusal } from "./error-text";
+import type { ToolCall } from "./events";
+import { isGeneric, readFailureLines } from "./failure-lines";
+import { readMeasure } from "./measures";
+import { countUnseen, essence, fingerprints, outputLines } from "./output-lines";
+import { safeLine } from "./safe-line";
+import type { Failure, Step } from "./step";
+import { hash } from "./text";
+
+export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
+  /** The `prints` of recent steps. */
+  seen: string[];
+  /** The measure that the goal is about. */
+  measure: string | undefined;
+}
+
+const BACKGROUND = /^Command (?:running in|.{0,80}moved to the) background/;
+const MAX_KEYS = 16;
+
+export function readCall(call: ToolCall, { seen, measure, ...position }: CallContext): Step {
+  const action = describeAction(call);
+  const output = call.output ?? "";
+  const refused = call.output === null || showsRefusal(output);
+  const lines = refused ? [] : outputLines(output);
+  const kind = refused ? "refused" : BACKGROUND.test(output) ? "note" : action.kind;
+  const flagged = !refused && (call.flagged || showsError(output));
+  const outcome = readOutcome({ ...action, kind }, lines, flagged);
+  const applied = !refused && !(kind === "edit" && flagged);
+  const prints = kind === "edit" && applied ? [] : fingerprints(lines, kind === "read" || kind === "search");
+  const measured = measure && kind === "run" ? readMeasure(lines, measure) : undefined;
+  return {
+    ...position,
+    id: call.id.slice(0, 200),
+    tool: safeLine(call.tool, 80),
+    kind,
+    label: safeLine(action.label, 160, action.file === action.label),
+    excerpt: safeLine(applied && action.edit ? action.edit.after : lines.slice(0, 20).join("\n"), 200),
+    call: hash(action.identity),
+    result: hash(prints.join("")),
+    lines: prints.length,
+    fresh: countUnseen(prints, seen),
+    prints: prints.join("") || undefined,
+    file: action.file && safeLine(action.file, 160, true),
+    query: action.query && safeLine(action.query, 120),
+    ...outcome,
+    measure: measured && { value: measured.value, text: safeLine(measured.text, 60) },
+    edit: applied && action.edit ? digestEdit(action.edit) : undefined,
+    changes: (applied && action.changes) || undefined,
+    waits: action.waits || undefined,
+  };
+}
+
+function readOutcome(
+  action: Action,
+  lines: string[],
+  flagged: boolean,
+): Pick<Step, "check" | "counts" | "failure" | "passed"> {
+  // A file or log that mentions errors is no failure of the agent's, unless it is waiting on that log.
+  const speaks = action.kind === "run" || action.waits;
+  if (!speaks) {
+    const foundNothing = action.kind === "search" && lines.length === 0;
+    return flagged && !foundNothing ? { failure: failureOf(lines.slice(0, 1), lines[0], action) } : {};
+  }
+  const summary = readCounts(lines);
+  const check =
+    action.check ?? (summary?.passed && action.kind === "run" && !/^g[hi]/.test(action.label) ? "test" : undefined);
+  const counts = check && summary;
+  const found = readFailureLines(lines, !flagged && counts?.failed === 0);
+  // A filter that matches nothing exits 1, and says nothing about the command before it.
+  const exited = flagged && !(action.filtered && lines.length === 0);
+  if (!exited && !found.failing && !counts?.failed) {
+    const passed = check && (counts || !action.filtered || (check !== "test" && lines.length < 3));
+    return { check, counts, passed: passed ? true : undefined };
+  }
+  if (found.specific.length > 0)
+    return { check, counts, failure: failureOf(found.specific, found.best, action, counts) };
+  const last = lines.filter((line) => !isGeneric(line)).slice(-3);
+  const summaryLine = counts?.failed
+    ? lines.findLast((line) => isGeneric(line) && /\d fail|\d error/i.test(line))
+    : undefined;
+  return { check, counts, failure: failureOf(last, summaryLine ?? last.at(-1) ?? lines.at(-1), action, counts) };
+}
+
+function failureOf(lines: string[], best: string | undefined, action: Action, counts?: Counts): Failure {
+  // "String to replace not found" in two files is two failures; with nothing printed, only the call tells them apart.
+  const subject = lines.length === 0 ? action.identity : action.kind === "run" ? "" : (action.file ?? "");
+  const hashes = new Set((lines.length > 0 ? lines : [""]).map((line) => hash(subject + essence(line))));
+  // The smallest hashes are the same sample of any two long lists, whatever their order.
+  const keys = [...hashes].sort((a, b) => a - b).slice(0, MAX_KEYS);
+  return { keys, size: counts?.failed || lines.length || 1, line: safeLine(best ?? "", 200) };
+}

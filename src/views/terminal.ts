@@ -1,0 +1,23 @@
+// What every terminal view shares.
+import colors from "picocolors";
+import wrapAnsi from "wrap-ansi";
+import type { Regime } from "../regimes/regime";
+
+const COLOURS: Record<Regime, (text: string) => string> = {
+  UNKNOWN: colors.dim,
+  CONVERGING: colors.green,
+  EXPLORING: colors.blue,
+  CYCLING: colors.cyan,
+  STUCK: colors.red,
+  OSCILLATING: colors.magenta,
+  PLATEAU: colors.yellow,
+  DIVERGING: colors.redBright,
+};
+
+export const inRegimeColour = (regime: Regime, text: string = regime): string => COLOURS[regime](text);
+
+export const terminalWidth = (): number => Math.min(process.stdout.columns || Number(process.env.COLUMNS) || 100, 120);
+
+/** Wraps to the terminal, with each line after `indent`. */
+export const paragraph = (text: string, indent = ""): string =>
+  wrapAnsi(text, Math.max(20, terminalWidth() - indent.length), { hard: true }).replace(/^/gm, indent);
