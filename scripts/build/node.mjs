@@ -52,8 +52,7 @@ export default async function buildNode() {
       supported: { "dynamic-import": false },
       // graceful-fs patches all of fs as it loads, which a process that opens three files has no use for.
       alias: { "graceful-fs": "node:fs" },
-      // Libraries pass it to createRequire, which also takes a path.
-      define: { "import.meta.url": "__filename" },
+      inject: ["scripts/import-meta-url.mjs"],
       logLevel: "warning",
       plugins: [lazyImports, withoutOwnRuntime],
     };

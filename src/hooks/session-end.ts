@@ -15,5 +15,5 @@ export const sessionEnd: Hook = async ({ payload, settings, project }) => {
     return pendingSteps(trajectory);
   });
   // An agent that was halted or interrupted had no Stop.
-  if (pending > 0 && modelInstalled()) startJob({ name: "embed", sessionId });
+  if (pending > 0 && modelInstalled()) startJob("embed", sessionId);
 };

@@ -20,7 +20,7 @@ export const sessionStart: Hook = async ({ payload, settings, project, agentId, 
     await fileCell({ sessionId, agentId, project }).update(recordCompaction);
     return;
   }
-  if (isDue("tidied", DAY_MS, now)) startJob({ name: "tidy" });
+  if (isDue("tidied", DAY_MS, now)) startJob("tidy");
   const tells =
     settings.mode !== "observe" && !modelInstalled() && isDue("told-of-model", Number.POSITIVE_INFINITY, now);
   return tells ? { notice: NO_MODEL } : undefined;

@@ -38,7 +38,7 @@ export const stop: Hook = async (call) => {
         parent.inbox = [...new Set([...parent.inbox, report])].slice(-MAX_REPORTS);
       });
     }
-    if (pendingSteps(trajectory) > 0 && modelInstalled()) startJob({ name: "embed", sessionId });
+    if (pendingSteps(trajectory) > 0 && modelInstalled()) startJob("embed", sessionId);
   }
   return speaks ? { context: claimNotice(claim) } : undefined;
 };

@@ -75,6 +75,9 @@ export function loadSettings(scope: Scope = {}, report: (problem: string) => voi
   };
 }
 
+/** For background work, where the hook that started it has already logged any bad value. */
+export const tolerantSettings = (scope: Scope = {}): Settings => loadSettings(scope, () => {});
+
 /** Whether `path` is `folder` or lies inside it. */
 export function contains(folder: string, path: string): boolean {
   const route = relative(folder, path);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import colors from "picocolors";
 import { fileCell } from "../../monitor/cell";
-import { Monitor } from "../../monitor/monitor";
+import { Monitor, type MonitorOptions } from "../../monitor/monitor";
 import { agentStatus } from "../../monitor/status";
 import { count } from "../../steps/text";
 import { readTranscript } from "../../steps/transcript";
@@ -13,18 +13,19 @@ import { findTranscripts } from "../../steps/transcript-files";
 import { cacheDir, packageDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
 import { inRegimeColour, paragraph } from "../../views/terminal";
-import { ensureModel } from "../model";
+import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
 export async function demo({ json }: { json?: boolean }): Promise<void> {
-  await ensureModel();
+  const model = modelOnDemand();
+  await model();
   const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
   for (const name of Object.keys(process.env))
     if (/^(?:ATTRACTORFLOW_|CLAUDE_PROJECT_DIR)/.test(name)) delete process.env[name];
   Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
-  const runs = findTranscripts([join(packageDir(), "sessions")]).map(play);
+  const runs = findTranscripts([join(packageDir(), "sessions")]).map((path) => play(path, model));
   const finished = Promise.allSettled(runs);
   try {
     for (const run of runs) (json ? printJson : show)(await run);
@@ -38,7 +39,7 @@ export async function demo({ json }: { json?: boolean }): Promise<void> {
   }
 }
 
-async function play(path: string) {
+async function play(path: string, model: MonitorOptions["model"]) {
   const steers: { step: number; text: string }[] = [];
   let sessionId = "";
   let step = 0;
@@ -57,7 +58,7 @@ async function play(path: string) {
     if (text) steers.push({ step, text });
   }
   const settings = loadSettings();
-  const monitor = new Monitor(fileCell({ sessionId, agentId: null, project: null }), settings);
+  const monitor = new Monitor(fileCell({ sessionId, agentId: null, project: null }), { ...settings, model });
   await monitor.embedPending();
   const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.cell.read(), settings.window);
   return { sessionId, goal, steps, regime, lambda, action, reason, steers };

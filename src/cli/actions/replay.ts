@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
-import { loadModel } from "../../embedding/model";
-import type { Embed } from "../../embedding/vector";
 import { replayTranscript } from "../../monitor/replay";
 import { count, oneLine } from "../../steps/text";
 import { findTranscripts, transcriptsDir } from "../../steps/transcript-files";
 import { loadSettings } from "../../store/settings";
 import { inRegimeColour, paragraph } from "../../views/terminal";
-import { ensureModel } from "../model";
+import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
 export async function replay(paths: string[], { json }: { json?: boolean }): Promise<void> {
@@ -14,9 +12,7 @@ export async function replay(paths: string[], { json }: { json?: boolean }): Pro
   const places = paths.length > 0 ? paths : [transcriptsDir(process.cwd())];
   const files = findTranscripts(paths.length > 0 ? paths : places.filter(existsSync));
   if (files.length === 0) console.error(`No transcripts in ${places.join(", ")}.`);
-  // Few runs need a vector, so the model is fetched and loaded only when one does.
-  let loading: Promise<Embed | undefined> | undefined;
-  const model = () => (loading ??= ensureModel().then((ready) => (ready ? loadModel() : undefined)));
+  const model = modelOnDemand();
   for (const path of files) {
     for (const { trajectory, steers } of await replayTranscript(path, { ...settings, model })) {
       const { sessionId, agentId, total: steps, regime } = trajectory;
