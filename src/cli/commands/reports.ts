@@ -21,6 +21,13 @@ export function addReportCommands(program: Command): void {
     .addOption(jsonOption())
     .action(async (options) => (await import("../actions/status")).status(options));
   program
+    .command("portrait")
+    .description("draw a session's phase portrait: where its steps lie, and where it was steered")
+    .addOption(sessionOption())
+    .option("--agent <id>", "a subagent of the session; by default the main agent")
+    .addOption(jsonOption())
+    .action(async (options) => (await import("../actions/portrait")).portrait(options));
+  program
     .command("sessions")
     .description("list recorded sessions, the latest first")
     .option("--limit <n>", "how many to list", wholeNumber, 20)
