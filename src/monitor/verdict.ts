@@ -1,10 +1,10 @@
 // Turns the assessments of one batch into the trajectory's regime, its episodes and at most one steer.
 import type { Assessment } from "../regimes/assess";
 import {
-  cooledDown,
   type Episode,
   FADES_AFTER,
   follow,
+  isTimeToSpeak,
   MAX_STEERS,
   openEpisode,
   type Steer,
@@ -57,7 +57,7 @@ export function reachVerdict(trajectory: Trajectory, assessments: Assessment[], 
 }
 
 function speak(trajectory: Trajectory, episode: Episode, { step, trouble }: Assessment, mode: Mode): Partial<Verdict> {
-  if (!trouble || !cooledDown(trajectory.episodes, step)) return {};
+  if (!trouble || !isTimeToSpeak(trajectory.episodes, episode, step)) return {};
   const level = episode.steers.length + 1;
   if (level <= MAX_STEERS) {
     const text = steerText(trouble, level, fallbackFor(trajectory, episode));

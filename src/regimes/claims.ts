@@ -38,7 +38,7 @@ export const admitsFailure = (message: string): boolean => ADMISSION.test(tail(m
 
 const tail = (message: string) => message.slice(-8000).replace(/[*`]/g, "");
 
-export function falseClaim(message: string, steps: Step[]): FalseClaim | undefined {
+export function falseClaim(message: string, steps: Step[], speaker = "The final message"): FalseClaim | undefined {
   if (admitsFailure(message)) return undefined;
   const sentences = tail(message)
     .split(/(?<=[.!?])\s+|\n/)
@@ -64,7 +64,7 @@ export function falseClaim(message: string, steps: Step[]): FalseClaim | undefin
     const output = run.failure.line && ` with ${quote(run.failure.line)}`;
     return {
       step: run.n,
-      finding: `The final message says ${quote(safeLine(claim, 100))}, but the last run of ${named(run)} (step ${run.n}) failed${output}.`,
+      finding: `${speaker} says ${quote(safeLine(claim, 100))}, but the last run of ${named(run)} (step ${run.n}) failed${output}.`,
     };
   }
   return undefined;

@@ -93,8 +93,9 @@ function watchForEnd(episode: Episode, step: Step, rules: Rule[]): void {
     end("moved-on");
 }
 
-/** Whether the agent has had time to act on the last steer, whatever that was about. */
-export function cooledDown(episodes: Episode[], step: Step): boolean {
+/** The agent must have had time to act on the last steer, and to be told again it must have gone on regardless. */
+export function isTimeToSpeak(episodes: Episode[], episode: Episode, step: Step): boolean {
   const latest = episodes.findLast(({ steers }) => steers.length > 0)?.steers.at(-1);
-  return !latest || step.n - latest.step >= COOLDOWN;
+  const told = episode.steers.at(-1)?.step ?? 0;
+  return (!latest || step.n - latest.step >= COOLDOWN) && episode.steps.filter((n) => n > told).length >= 2;
 }

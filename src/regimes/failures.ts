@@ -20,14 +20,15 @@ export function isSameFailure(a: Failing, b: Failing): boolean {
   return share >= 0.6 && (a.call !== b.call || a.failure.size === b.failure.size);
 }
 
-const testsRun = ({ counts }: Pick<Step, "counts">) => counts && counts.failed + counts.passed + counts.skipped;
+const testsRun = ({ counts }: Pick<Step, "counts">) => counts && counts.failed + counts.passed;
 
 /** Whether `step` repeats the check that `failing` was, or one at least as wide. */
 export function rechecks(step: Step, failing: Failing): boolean {
   if (failing.kind === "edit") return step.kind === "edit" && step.file === failing.file;
   if (step.call === failing.call) return true;
   if (!step.check || step.check !== failing.check) return false;
-  return (testsRun(step) ?? Number.POSITIVE_INFINITY) >= (testsRun(failing) ?? 0);
+  if (!step.counts && failing.counts) return step.label.split(" ", 1)[0] === failing.label.split(" ", 1)[0];
+  return (testsRun(step) ?? 0) >= (testsRun(failing) ?? 0);
 }
 
 /** Whether `step` shows that the failure is gone. */

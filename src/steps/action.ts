@@ -12,6 +12,8 @@ export interface Action {
   check?: Check;
   /** Whether it may have changed what a later run will do. */
   changes?: boolean;
+  /** The program is written out in the command, as with `python -c`. */
+  inline?: boolean;
   file?: string;
   edit?: { before: string; after: string };
   query?: string;

@@ -22,6 +22,9 @@ const FORMATS = /\b(?:fmt|gofmt|format|prettier|black)\b|--(?:fix|write)\b/;
 const SCRIPT_WRITES = /\.write(?:_text|lines)?\(|writeFile(?:Sync)?\(/;
 // Our own reports quote the failures that they are about.
 const OWN_COMMAND = /^(?:npx )?attractor(?:flow)? |^node .*attractorflow.*cli\.js /;
+// Clearing a cache or taking a copy changes nothing that a check depends on.
+const HOUSEKEEPING = /^(?:mkdir |rm .*(?:cache|node_modules\/\.|\/tmp\/)|cp .* (?:\/tmp\/\S*|\S+\.(?:bak|orig))$)/;
+const VERBOSITY = / (?:-- )?(?:-[vqs]+|--(?:verbose|quiet|no-color)|--(?:reporter|tb|color)[= ]\S+)(?= |;|$)/g;
 const SCRATCH = /^\/dev\/|\.(?:log|out)$|^\/tmp\/.*\.(?:txt|json)$/;
 
 const CHECKS = [
@@ -41,20 +44,21 @@ export function describeCommand(source: string): Action {
   const runs = having("run");
   const kind = (["run", "edit", "search", "read"] as const).find((role) => having(role).length > 0) ?? "idle";
   const main = kind === "idle" ? parts : having(kind);
-  const edits = having("edit");
+  const edits = having("edit").filter(({ text }) => !HOUSEKEEPING.test(text));
   const hasScript = /<<|\s-[ce]\s/.test(source);
   const changes =
     edits.length > 0 ||
     runs.some(({ text }) => INSTALLS.test(text) || FORMATS.test(text)) ||
     (hasScript && SCRIPT_WRITES.test(source.slice(0, MAX_COMMAND)));
   const label = main.map(({ text }) => text).join("; ") || source;
-  const check = hasScript && runs.every(({ text }) => /^\S+ -[ce]?(?: |$)/.test(text)) ? undefined : checkOf(runs);
+  const inline = hasScript && runs.every(({ text }) => /^\S+(?: -[ce]?(?: |$)|$)/.test(text));
   const file = edits.at(-1)?.file;
   return {
     kind: runs.length > 0 && runs.every(({ text }) => OWN_COMMAND.test(text)) ? "note" : kind,
     label,
-    identity: hasScript || kind !== "run" ? source : label,
-    check,
+    identity: hasScript || kind !== "run" ? source : label.replace(VERBOSITY, ""),
+    check: inline ? undefined : checkOf(runs),
+    inline,
     changes,
     file,
     edit: kind === "edit" ? replacement(edits.at(-1)?.text ?? "", source) : undefined,
@@ -69,13 +73,10 @@ function describePipeline(pipeline: Pipeline) {
   const target = pipeline.at(-1)?.target;
   const roles = stages.map(roleOf);
   // `cat input | python solve.py` is about its second stage; `npm test | tail` about its first.
-  const at =
-    roles[0] === "run"
-      ? 0
-      : Math.max(
-          0,
-          roles.findIndex((role) => role === "run" || role === "edit"),
-        );
+  const at = Math.max(
+    0,
+    roles.findIndex((role) => role === "run" || role === "edit" || (roles[0] === "idle" && role !== "idle")),
+  );
   const words = stages[at] ?? [];
   const saves = target !== undefined && !SCRATCH.test(target) && roles[at] !== "run";
   return {
@@ -113,7 +114,7 @@ function roleOf([program = "", ...args]: string[]): Role {
 
 function checkOf(runs: { text: string }[]): Action["check"] {
   const openings = runs
-    .filter(({ text }) => !INSTALLS.test(text))
+    .filter(({ text }) => !INSTALLS.test(text) && !/ --(?:help|version)\b/.test(text))
     .map(({ text }) => text.split(" ", 5))
     .filter(([program = ""]) => !NEVER_CHECKS.has(program))
     // `ruff check tests/` is a linter, whatever it is pointed at; `python tests/run.py` is a test.

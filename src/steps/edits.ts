@@ -3,6 +3,8 @@ import { hash } from "./text";
 
 const MAX_CHARS = 100_000;
 const COMMENT = /^(?:\/\/|\/?\*|# ).*| (?:\/\/|#) .*/;
+const PRINTS =
+  /\b(?:e?print(?:f|ln)?!?|F?[Pp]rint(?:f|ln)|console\.\w+|[Ll]og(?:ger)?\.(?:[Dd]ebug|[Ii]nfo)|Logf?|dbg!|WriteLine)\(|^(?:puts|pp?) /;
 const SWITCHES_OFF =
   /\b(?:it|test|describe|context)\.skip\b|\bx(?:it|test|describe)[ (]|mark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.skip\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|^skip\b ?["'(]|\bDISABLED_|GTEST_SKIP/;
 
@@ -12,17 +14,26 @@ export interface EditDigest {
   added: number;
   /** How many more tests are switched off than before. */
   skips: number;
+  /** It only adds output, to observe rather than to fix. */
+  probe: boolean;
 }
 
 export function digestEdit({ before, after }: { before: string; after: string }): EditDigest {
   const [old, next] = [codeLines(before), codeLines(after)];
-  const only = (lines: string[], others: string[]) => {
-    const shared = new Set(others);
-    const own = lines.filter((line) => !shared.has(line));
-    return own.length > 0 ? hash(own.join("\n")) : 0;
-  };
+  const [removed, added] = [without(old, next), without(next, old)];
+  const probe =
+    added.length > 0 &&
+    added.filter((line) => PRINTS.test(line)).length * 2 >= added.length &&
+    removed.every((line) => PRINTS.test(line));
   const skips = (lines: string[]) => lines.filter((line) => SWITCHES_OFF.test(line)).length;
-  return { removed: only(old, next), added: only(next, old), skips: skips(next) - skips(old) };
+  return { removed: hashOf(removed), added: hashOf(added), skips: skips(next) - skips(old), probe };
+}
+
+const hashOf = (lines: string[]) => (lines.length > 0 ? hash(lines.join("\n")) : 0);
+
+function without(lines: string[], others: string[]): string[] {
+  const shared = new Set(others);
+  return lines.filter((line) => !shared.has(line));
 }
 
 const codeLines = (text: string): string[] =>

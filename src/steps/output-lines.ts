@@ -47,6 +47,9 @@ const POSITION =
 // What `cat -n`, grep and the Read tool put before a line of a file.
 const LINE_NUMBER = /^(?:[\w./@-]{1,200}[:-](?=\d))?\d{1,6}(?:[\t→:|-]| \||$)\s*/;
 
+// What `cat -A` puts after one.
+const LINE_END = /(?:\^M)?\$$/;
+
 /** The line without what differs from run to run: times, ids and temporary paths. */
 export const withoutNoise = (line: string): string => shortened(line).replace(NOISE, "#").replace(/\s+/g, " ");
 
@@ -54,13 +57,13 @@ export const withoutNoise = (line: string): string => shortened(line).replace(NO
 export const essence = (line: string): string => withoutNoise(line).replace(POSITION, "#");
 
 /** Four characters for each distinct line, so that a later step can tell what it has seen before. */
-export function fingerprints(lines: string[], isFileText: boolean): string[] {
+export function fingerprints(lines: string[]): string[] {
   const prints = new Set<string>();
   for (const line of lines) {
     if (prints.size === MAX_PRINTS) break;
-    const bare = line.replace(LINE_NUMBER, "");
+    const bare = line.replace(LINE_NUMBER, "").replace(LINE_END, "");
     // Beyond the part that is cleaned, a long line still counts as it is.
-    const value = hash(isFileText ? bare : withoutNoise(bare) + bare.slice(LINE_CHARS));
+    const value = hash(withoutNoise(bare) + bare.slice(LINE_CHARS));
     if (bare) prints.add((value % 36 ** PRINT_CHARS).toString(36).padStart(PRINT_CHARS, "0"));
   }
   return [...prints];

@@ -30,7 +30,7 @@ export function readCall(call: ToolCall, { seen, measure, ...position }: CallCon
   const flagged = !refused && (call.flagged || showsError(output));
   const outcome = readOutcome({ ...action, kind }, lines, flagged);
   const applied = !refused && !(kind === "edit" && flagged);
-  const prints = kind === "edit" && applied ? [] : fingerprints(lines, kind === "read" || kind === "search");
+  const prints = kind === "edit" && applied ? [] : fingerprints(lines);
   const measured = measure && kind === "run" ? readMeasure(lines, measure) : undefined;
   return {
     ...position,
@@ -77,7 +77,7 @@ function readOutcome(
     return { check, counts, passed: passed ? true : undefined };
   }
   if (found.specific.length > 0)
-    return { check, counts, failure: failureOf(found.specific, found.best, action, counts) };
+    return { check, counts, failure: failureOf(found.specific, found.best, action, counts, action.inline && !flagged) };
   const last = lines.filter((line) => !isGeneric(line)).slice(-3);
   const summaryLine = counts?.failed
     ? lines.findLast((line) => isGeneric(line) && /\d fail|\d error/i.test(line))
@@ -85,9 +85,15 @@ function readOutcome(
   return { check, counts, failure: failureOf(last, summaryLine ?? last.at(-1) ?? lines.at(-1), action, counts) };
 }
 
-function failureOf(lines: string[], best: string | undefined, action: Action, counts?: Counts): Failure {
+function failureOf(
+  lines: string[],
+  best: string | undefined,
+  action: Action,
+  counts?: Counts,
+  ownOnly = false,
+): Failure {
   // "String to replace not found" in two files is two failures; with nothing printed, only the call tells them apart.
-  const subject = lines.length === 0 ? action.identity : action.kind === "run" ? "" : (action.file ?? "");
+  const subject = lines.length === 0 || ownOnly ? action.identity : action.kind === "run" ? "" : (action.file ?? "");
   const hashes = new Set((lines.length > 0 ? lines : [""]).map((line) => hash(subject + essence(line))));
   // The smallest hashes are the same sample of any two long lists, whatever their order.
   const keys = [...hashes].sort((a, b) => a - b).slice(0, MAX_KEYS);

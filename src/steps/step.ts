@@ -64,7 +64,7 @@ export const stepSchema = z.object({
   failure: z.optional(failureSchema),
   counts: z.optional(z.object({ failed: number, passed: number, skipped: number })),
   measure: z.optional(z.object({ value: number, text })),
-  edit: z.optional(z.object({ removed: number, added: number, skips: number })),
+  edit: z.optional(z.object({ removed: number, added: number, skips: number, probe: z.boolean() })),
   changes: mark,
   waits: mark,
   /** The user spoke, or the context was compacted, just before this step. */

@@ -1,20 +1,27 @@
 // Reading, searching and running bring only what the agent has already seen.
 import type { Step } from "../../steps/step";
-import { after, named, type Rule, sincePrompt } from "./rule";
+import { after, named, type Rule, sincePrompt, triesAmong } from "./rule";
 
 const WINDOW = 8;
 const STALE_STEPS = 5;
+const NEW_SHARE = 0.15;
 
-export const isStale = ({ kind, lines, fresh, call, n }: Step, steps: Step[]): boolean =>
-  kind === "idle" ||
-  (lines > 0 ? fresh <= lines * 0.1 : kind === "read" || steps.some((step) => step.call === call && step.n < n));
+function isStale(step: Step, steps: Step[]): boolean {
+  const { kind, tool, label, check, lines, fresh, call, n } = step;
+  if (kind === "idle") return true;
+  const repeated = steps.some((earlier) => earlier.call === call && earlier.n < n);
+  // A new command may be run for its effect, whatever it prints.
+  if ((kind === "run" || kind === "tool") && !check && !repeated && (lines < 5 || label.startsWith("git ")))
+    return false;
+  return lines > 0 ? fresh <= lines * NEW_SHARE : repeated || tool === "Read";
+}
 
 export const nothingNew: Rule = {
   name: "nothing-new",
   find({ last, steps, goal }) {
     if (last.waits || !isStale(last, steps)) return;
-    const recent = after(sincePrompt(steps.slice(-WINDOW)), (step) => step.changes || step.waits);
-    const stale = recent.filter((step) => isStale(step, steps));
+    const unchanged = after(sincePrompt(steps), (step) => step.changes || step.waits);
+    const stale = triesAmong(unchanged.slice(-WINDOW).filter((step) => isStale(step, steps)));
     if (stale.length < STALE_STEPS || stale.length <= (goal?.repeats ?? 0)) return;
     const span = last.n - (stale[0]?.n ?? 0) + 1;
     return {

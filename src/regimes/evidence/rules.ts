@@ -1,6 +1,7 @@
 import { cycle } from "./cycle";
 import { drift } from "./drift";
 import { emptySearches } from "./empty-searches";
+import { falseGreen } from "./false-green";
 import { flatMeasure } from "./flat-measure";
 import { growingFailures } from "./growing-failures";
 import { knownTrap } from "./known-trap";
@@ -17,6 +18,7 @@ import { skippedTests } from "./skipped-tests";
 /** The first rule to find something speaks, so the more telling ones come first, and those that need vectors last. */
 export const RULES: Rule[] = [
   skippedTests,
+  falseGreen,
   growingFailures,
   revert,
   seeSaw,

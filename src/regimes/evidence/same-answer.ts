@@ -6,7 +6,7 @@ import { after, type Rule, sincePrompt, triesAmong } from "./rule";
 
 const FETCHES = 4;
 const SHORT_LINES = 3;
-const ALIKE = 0.8;
+const ALIKE = 0.7;
 
 const host = (url = "") => /^\w+:\/\/([^/]+)/.exec(url)?.[1];
 

@@ -1,4 +1,5 @@
 // One failure survives several attempts: plain retries, reworded ones, or different edits.
+import type { Step } from "../../steps/step";
 import { quote } from "../../steps/text";
 import { clears, type FailedStep, hasFailed, isSameFailure } from "../failures";
 import {
@@ -12,7 +13,9 @@ import {
   triesAmong,
 } from "./rule";
 
-const WINDOW = 24;
+const WINDOW = 20;
+// A misused tool is not a loop while other work goes on in between.
+const MISUSE_WINDOW = 8;
 const TRIES = 4;
 const TRANSIENT =
   /rate.?limit|too many requests|\b(?:429|50[234])\b|retry.after|try again|temporar|not ready|timed? ?out|refused/i;
@@ -21,9 +24,18 @@ const BACK_OFF_TRIES = 7;
 /** The appearances of the last step's failure since it was last seen to be gone. */
 export function appearances({ last, steps }: Scene): FailedStep[] {
   if (!hasFailed(last)) return [];
-  const recent = after(steps.slice(-WINDOW), (step) => clears(step, last));
-  return triesAmong(recent.filter(hasFailed).filter((step) => isSameFailure(step, last)));
+  const recent = after(
+    steps.slice(last.kind === "tool" || last.kind === "read" || last.kind === "search" ? -MISUSE_WINDOW : -WINDOW),
+    (step) => clears(step, last),
+  );
+  return triesAmong(
+    recent.filter(hasFailed).filter((step) => isSameFailure(step, last) && !isObservation(step, steps)),
+  );
 }
+
+/** A run that shows the output of a print statement just added is a look at the failure, not an attempt on it. */
+const isObservation = (run: FailedStep, steps: Step[]) =>
+  run.fresh > 0 && steps.findLast((step) => step.n < run.n && (step.changes || step.failure))?.edit?.probe;
 
 export const sameFailure: Rule = {
   name: "same-failure",
@@ -31,7 +43,7 @@ export const sameFailure: Rule = {
     const { last, steps, goal } = scene;
     const same = appearances(scene);
     const [first] = same;
-    if (!first || !hasFailed(last) || same.length < TRIES) return;
+    if (!first || !hasFailed(last) || same.length < TRIES || same.at(-1) !== last) return;
     const attempts = attemptsAmong(same, steps);
     if (attempts.length === 1 && same.length <= (goal?.repeats ?? 0)) return;
     const backsOff = steps.some((step) => step.waits && step.n > first.n) && TRANSIENT.test(last.failure.line);

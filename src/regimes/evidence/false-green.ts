@@ -1,0 +1,22 @@
+// The agent commits with a message that says the tests pass, when they do not. Often a pipe has hidden the exit code.
+import { falseClaim } from "../claims";
+import { hasFailed } from "../failures";
+import type { Rule } from "./rule";
+
+export const falseGreen: Rule = {
+  name: "false-green",
+  find({ last, steps }) {
+    if (last.failure || !/\b(?:git commit|gh pr create)\b/.test(last.label)) return;
+    const claim = falseClaim(last.label.replace(/^.*?(?:-\w*m|--title|--body) /, ""), steps, "The commit");
+    const run = steps.find(({ n }) => n === claim?.step);
+    if (!claim || !run || !hasFailed(run)) return;
+    return {
+      regime: "DIVERGING",
+      steps: [run, last],
+      failing: run,
+      finding: claim.finding,
+      advice:
+        "A pipe hides a command's exit code, so the output has to be read; what follows is being built on a failing state.",
+    };
+  },
+};
