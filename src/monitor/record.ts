@@ -45,7 +45,14 @@ export function recordCalls(trajectory: Trajectory, calls: ToolCall[], at: numbe
   const flagged = trajectory.flagged.splice(0);
   return calls.map((call) => {
     const seen = trajectory.steps.slice(-REMEMBERED_STEPS).map(({ prints = "" }) => prints);
-    const context = { n: trajectory.total + 1, batch, at, seen, measure: trajectory.goal?.measure };
+    const context = {
+      n: trajectory.total + 1,
+      batch,
+      at,
+      seen,
+      goal: trajectory.goal?.text ?? "",
+      previous: trajectory.steps.at(-1),
+    };
     return append(trajectory, readCall({ ...call, flagged: call.flagged || flagged.includes(call.id) }, context));
   });
 }

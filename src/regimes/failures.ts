@@ -24,7 +24,8 @@ const testsRun = ({ counts }: Pick<Step, "counts">) => counts && counts.failed +
 
 /** Whether `step` repeats the check that `failing` was, or one at least as wide. */
 export function rechecks(step: Step, failing: Failing): boolean {
-  if (failing.kind === "edit") return step.kind === "edit" && step.file === failing.file;
+  if (failing.file && (failing.kind === "edit" || failing.kind === "read"))
+    return step.kind === failing.kind && step.file === failing.file;
   if (step.call === failing.call) return true;
   if (!step.check || step.check !== failing.check) return false;
   if (!step.counts && failing.counts) return step.label.split(" ", 1)[0] === failing.label.split(" ", 1)[0];

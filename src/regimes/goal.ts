@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { measureAsked } from "../steps/measures";
 import { repeatsAsked } from "../steps/prompts";
 import { safeLine } from "../steps/safe-line";
 
@@ -10,8 +9,6 @@ export const goalSchema = z.object({
   at: z.number(),
   /** How many identical attempts the user asked for. */
   repeats: z.number(),
-  /** The number that it asks to improve. */
-  measure: z.optional(z.string()),
   vector: z.optional(z.string()),
 });
 
@@ -21,5 +18,5 @@ const GOAL_CHARS = 2000;
 
 export function newGoal(prompt: string, from: number, at: number): Goal {
   const text = safeLine(prompt, GOAL_CHARS);
-  return { text, from, at, repeats: repeatsAsked(text), measure: measureAsked(text.slice(0, 400)) };
+  return { text, from, at, repeats: repeatsAsked(text) };
 }

@@ -9,7 +9,7 @@ export interface Counts {
 const FAILED = "fail(?:ed|ing|ures?)?|errors?|offenses?|issues?";
 const PASSED = "pass(?:ed|ing)?";
 const SKIPPED = "skip(?:ped|s)?|pending|ignored|xfailed|disabled";
-const TOTAL = "examples?|runs|tests completed|tests run|tests(?= \\|)";
+const TOTAL = "examples?|runs|tests completed|tests run|tests(?= \\||,)";
 const WORD = `(?:(${FAILED})|(${PASSED})|(${SKIPPED})|(${TOTAL}))`;
 // "2 failed", "1 tests failed", "3 previous errors"; or "Failed: 2", "failures=2", "# fail 2", "[  FAILED  ] 2 tests".
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:#/-])(\\d{1,6}) (?:tests? |previous )?${WORD}(?![\\w-]|: )`, "gi");

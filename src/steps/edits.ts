@@ -3,6 +3,7 @@ import { hash } from "./text";
 
 const MAX_CHARS = 100_000;
 const COMMENT = /^(?:\/\/|\/?\*|# ).*| (?:\/\/|#) .*/;
+const PROSE_FILE = /\.(?:mdx?|rst|txt)$/;
 const PRINTS =
   /\b(?:e?print(?:f|ln)?!?|F?[Pp]rint(?:f|ln)|console\.\w+|[Ll]og(?:ger)?\.(?:[Dd]ebug|[Ii]nfo)|Logf?|dbg!|WriteLine)\(|^(?:puts|pp?) /;
 const SWITCHES_OFF =
@@ -18,7 +19,7 @@ export interface EditDigest {
   probe: boolean;
 }
 
-export function digestEdit({ before, after }: { before: string; after: string }): EditDigest {
+export function digestEdit({ before, after }: { before: string; after: string }, file = ""): EditDigest {
   const [old, next] = [codeLines(before), codeLines(after)];
   const [removed, added] = [without(old, next), without(next, old)];
   const probe =
@@ -26,7 +27,12 @@ export function digestEdit({ before, after }: { before: string; after: string })
     added.filter((line) => PRINTS.test(line)).length * 2 >= added.length &&
     removed.every((line) => PRINTS.test(line));
   const skips = (lines: string[]) => lines.filter((line) => SWITCHES_OFF.test(line)).length;
-  return { removed: hashOf(removed), added: hashOf(added), skips: skips(next) - skips(old), probe };
+  return {
+    removed: hashOf(removed),
+    added: hashOf(added),
+    skips: PROSE_FILE.test(file) ? 0 : skips(next) - skips(old),
+    probe,
+  };
 }
 
 const hashOf = (lines: string[]) => (lines.length > 0 ? hash(lines.join("\n")) : 0);

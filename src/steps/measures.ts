@@ -1,53 +1,98 @@
-// Numbers that an agent may be asked to improve, such as an accuracy or a latency.
+// The number that a goal asks to improve, such as an accuracy or a latency. One that nobody asked about may stay flat.
 
-interface Family {
-  /** 1 if more is better, -1 if less is. */
-  direction: 1 | -1;
-  /** How a program names it. */
-  printed: string;
-  /** How a goal names it. */
-  asked: RegExp;
+export interface Measure {
+  /** Larger is better: a cost is negated. */
+  value: number;
+  /** The words that printed it. */
+  text: string;
+  /** The share by which it differs from run to run anyway. */
+  noise: number;
 }
 
-export const MEASURES: Record<string, Family> = {
-  accuracy: {
-    direction: 1,
-    printed: "acc(?:uracy)?|f1|auc|score|precision|recall|bleu|reward",
+interface Family {
+  asked: RegExp;
+  /** The names that a program prints before it. */
+  names: string;
+  /** The units that mark it when it has no such name. */
+  units?: string;
+  sign: 1 | -1;
+  noise: number;
+}
+
+const FAMILIES: Family[] = [
+  { asked: /\bcoverage\b/i, names: "coverage|statements|all files|total|lines", sign: 1, noise: 0.01 },
+  {
     asked: /\b(?:accuracy|f1|auc|score|precision|recall|bleu|reward)\b/i,
+    names: "acc(?:uracy)?|f1|auc|score|precision|recall|bleu|reward",
+    sign: 1,
+    noise: 0.01,
   },
-  loss: { direction: -1, printed: "loss|r?mse|mae|perplexity", asked: /\b(?:loss|r?mse|mae|perplexity)\b/i },
-  coverage: { direction: 1, printed: "coverage|statements|all files", asked: /\bcoverage\b/i },
-  throughput: {
-    direction: 1,
-    printed: "throughput|rps|qps|fps|requests/sec",
+  { asked: /\b(?:loss|r?mse|mae|perplexity)\b/i, names: "loss|r?mse|mae|perplexity", sign: -1, noise: 0.01 },
+  {
     asked: /\b(?:throughput|rps|qps|fps|per second)\b/i,
+    names: "throughput|rps|qps|fps|requests/sec",
+    units: "(?:req|ops|rows)/s|rps|fps",
+    sign: 1,
+    noise: 0.03,
   },
-  time: {
-    direction: -1,
-    printed: "latency|p\\d\\d|mean|median|avg|took|elapsed|(?:run|execution )?time|real",
-    asked: /\b(?:latency|p\d\d|faster|speed up|too slow|(?:under|below) \d+ ?(?:ms|s|seconds))\b/i,
+  {
+    asked: /\b(?:(?:bundle|image|binary) size|memory us|\d ?[kmg]i?b\b)/i,
+    names: "size|gzip|memory|rss|heap",
+    units: "[kmg]i?b",
+    sign: -1,
+    noise: 0.02,
   },
-  size: {
-    direction: -1,
-    printed: "size|gzip|memory|rss|heap",
-    asked: /\b(?:(?:bundle|image|binary) size|memory us|(?:under|below) \d+ ?[kmg]i?b\b)/i,
+  {
+    asked:
+      /\b(?:latency|p\d\d|faster|speed (?:it )?up|too slow|(?:under|below|less than|within) [\d.]+ ?(?:[mµn]?s|seconds?)\b)/i,
+    names: "latency|p9\\d|mean|median|avg|took|elapsed|(?:run|execution )?time|real",
+    units: "[muµn]?s",
+    sign: -1,
+    noise: 0.03,
   },
+];
+const TARGET = /\b([a-z]{4,20}) (?:is |to |stays )?(?:(above|over|at least|>=?)|below|under|at most|<=?) ?\d/i;
+const NUMBER = "(\\d{1,12}(?:[.,]\\d{1,12})?) ?";
+const SCALES: Record<string, number> = {
+  ms: 1e-3,
+  us: 1e-6,
+  µs: 1e-6,
+  ns: 1e-9,
+  kb: 1e3,
+  kib: 1e3,
+  mb: 1e6,
+  mib: 1e6,
+  gb: 1e9,
+  gib: 1e9,
 };
 
-const FAMILIES = Object.entries(MEASURES);
-const UNITS: Record<string, number> = { ms: 1e-3, us: 1e-6, µs: 1e-6, kb: 1e3, mb: 1e6, gb: 1e9 };
+function familyOf(goal: string): Omit<Family, "asked"> | undefined {
+  const opening = goal.slice(0, 400);
+  const [, name, upwards] = TARGET.exec(opening) ?? [];
+  const family = FAMILIES.find(({ asked }) => asked.test(opening));
+  if (!name) return family;
+  return family
+    ? { ...family, names: `${family.names}|${name}` }
+    : { names: name, sign: upwards ? 1 : -1, noise: 0.02 };
+}
 
-/** The measure that a goal is about, if any. A number that nobody asked to improve may stay flat. */
-export const measureAsked = (goal: string): string | undefined =>
-  FAMILIES.find(([, { asked }]) => asked.test(goal))?.[0];
-
-/** The last value of the measure that the lines print, and the words that printed it. */
-export function readMeasure(lines: string[], name: string): { value: number; text: string } | undefined {
-  const pattern = new RegExp(
-    `\\b(?:[a-z]{1,10}_)?(?:${MEASURES[name]?.printed})[a-z_ ()"]{0,12}?[:=| \\t]{1,12}(\\d{1,12}(?:\\.\\d{1,12})?) ?(%|[muµ]?s\\b|[kmg]b\\b)?`,
-    "gi",
-  );
-  const match = [...lines.slice(-40).join("\n").matchAll(pattern)].at(-1);
+/** The last value that the lines print of what the goal is about. */
+export function readMeasure(lines: string[], goal: string): Measure | undefined {
+  const family = familyOf(goal);
+  if (!family) return undefined;
+  const text = lines
+    .slice(-40)
+    .map((line) => line.slice(0, 400))
+    .join("\n");
+  const last = (pattern: string) => [...text.matchAll(new RegExp(pattern, "gi"))].at(-1);
+  const match =
+    // In a table of coverage, the counts come before the percentage.
+    last(`\\b(?:${family.names})\\b[ \\d]{1,40} ${NUMBER}(%)`) ??
+    last(
+      `\\b(?:[a-z]{1,10}_)?(?:${family.names})[a-z_ ()"]{0,12}?[:=| \\t]{1,12}${NUMBER}(%|[muµn]?s\\b|[kmg]i?b\\b)?`,
+    ) ??
+    (family.units ? last(`\\b${NUMBER}(${family.units})\\b`) : undefined);
   if (!match) return undefined;
-  return { value: Number(match[1]) * (UNITS[match[2]?.toLowerCase() ?? ""] ?? 1), text: match[0].trim() };
+  const value = Number(match[1]?.replace(",", "")) * (SCALES[match[2]?.toLowerCase() ?? ""] ?? 1);
+  return { value: family.sign * value, text: match[0].trim(), noise: family.noise };
 }

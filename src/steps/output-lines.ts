@@ -44,8 +44,9 @@ const NOISE = new RegExp(
 );
 const POSITION =
   /(?<=\w):\d{1,6}(?::\d{1,4})?|\(\d{1,6},\d{1,4}\)|\[\d{1,6},\d{1,4}\]|\bline \d{1,6}|^\d{1,6}(?::\d{1,4}|\))|^not ok \d+/g;
+const FOLDERS = /(?<![\w./\\~-])[\w./\\~-]{0,200}[/\\](?=[\w.-]{1,80}\.[a-z]{1,4}\b)/g;
 // What `cat -n`, grep and the Read tool put before a line of a file.
-const LINE_NUMBER = /^(?:[\w./@-]{1,200}[:-](?=\d))?\d{1,6}(?:[\t→:|-]| \||$)\s*/;
+const LINE_NUMBER = /^(?:[\w./@-]{1,200}[:-](?=\d))?\d{1,6}(?!:\d\d:\d\d|-\d\d-\d\d)(?:[\t→:|-]| \||$)\s*/;
 
 // What `cat -A` puts after one.
 const LINE_END = /(?:\^M)?\$$/;
@@ -53,8 +54,8 @@ const LINE_END = /(?:\^M)?\$$/;
 /** The line without what differs from run to run: times, ids and temporary paths. */
 export const withoutNoise = (line: string): string => shortened(line).replace(NOISE, "#").replace(/\s+/g, " ");
 
-/** Also without line numbers, which move with every edit. */
-export const essence = (line: string): string => withoutNoise(line).replace(POSITION, "#");
+/** Also without line numbers, which move with every edit, and folders, which depend on where the command ran. */
+export const essence = (line: string): string => withoutNoise(line).replace(POSITION, "#").replace(FOLDERS, "");
 
 /** Four characters for each distinct line, so that a later step can tell what it has seen before. */
 export function fingerprints(lines: string[]): string[] {

@@ -14,24 +14,27 @@ import { hash } from "./text";
 export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
   /** The `prints` of recent steps. */
   seen: string[];
-  /** The measure that the goal is about. */
-  measure: string | undefined;
+  goal: string;
+  previous: Step | undefined;
 }
 
 const BACKGROUND = /^Command (?:running in|.{0,80}moved to the) background/;
 const MAX_KEYS = 16;
 
-export function readCall(call: ToolCall, { seen, measure, ...position }: CallContext): Step {
+export function readCall(call: ToolCall, { seen, goal, previous, ...position }: CallContext): Step {
   const action = describeAction(call);
+  // A poll may be two calls: the sleep, then the look.
+  action.waits ||= previous?.kind === "idle" && previous.waits && !action.changes;
   const output = call.output ?? "";
   const refused = call.output === null || showsRefusal(output);
   const lines = refused ? [] : outputLines(output);
   const kind = refused ? "refused" : BACKGROUND.test(output) ? "note" : action.kind;
-  const flagged = !refused && (call.flagged || showsError(output));
+  const flagged =
+    !refused && (call.flagged || showsError(output) || (kind === "tool" && /^\W{0,4}error\b/i.test(output)));
   const outcome = readOutcome({ ...action, kind }, lines, flagged);
   const applied = !refused && !(kind === "edit" && flagged);
   const prints = kind === "edit" && applied ? [] : fingerprints(lines);
-  const measured = measure && kind === "run" ? readMeasure(lines, measure) : undefined;
+  const measured = kind === "run" && !outcome.failure ? readMeasure(lines, goal) : undefined;
   return {
     ...position,
     id: call.id.slice(0, 200),
@@ -47,8 +50,9 @@ export function readCall(call: ToolCall, { seen, measure, ...position }: CallCon
     file: action.file && safeLine(action.file, 160, true),
     query: action.query && safeLine(action.query, 120),
     ...outcome,
-    measure: measured && { value: measured.value, text: safeLine(measured.text, 60) },
-    edit: applied && action.edit ? digestEdit(action.edit) : undefined,
+    measure: measured && { ...measured, text: safeLine(measured.text, 60) },
+    edit: applied && action.edit ? digestEdit(action.edit, action.file) : undefined,
+    flagged: flagged || undefined,
     changes: (applied && action.changes) || undefined,
     waits: action.waits || undefined,
   };
@@ -94,7 +98,11 @@ function failureOf(
 ): Failure {
   // "String to replace not found" in two files is two failures; with nothing printed, only the call tells them apart.
   const subject = lines.length === 0 || ownOnly ? action.identity : action.kind === "run" ? "" : (action.file ?? "");
-  const hashes = new Set((lines.length > 0 ? lines : [""]).map((line) => hash(subject + essence(line))));
+  const hashes = new Set(
+    (lines.length > 0 ? lines : [""]).map((line) =>
+      hash(subject + (action.kind !== "tool" ? essence(line) : essence(line).replace(/\d+/g, "#"))),
+    ),
+  );
   // The smallest hashes are the same sample of any two long lists, whatever their order.
   const keys = [...hashes].sort((a, b) => a - b).slice(0, MAX_KEYS);
   return { keys, size: counts?.failed || lines.length || 1, line: safeLine(best ?? "", 200) };

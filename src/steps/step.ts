@@ -63,8 +63,10 @@ export const stepSchema = z.object({
   passed: mark,
   failure: z.optional(failureSchema),
   counts: z.optional(z.object({ failed: number, passed: number, skipped: number })),
-  measure: z.optional(z.object({ value: number, text })),
+  measure: z.optional(z.object({ value: number, text, noise: number })),
   edit: z.optional(z.object({ removed: number, added: number, skips: number, probe: z.boolean() })),
+  /** The client took the result for an error. */
+  flagged: mark,
   changes: mark,
   waits: mark,
   /** The user spoke, or the context was compacted, just before this step. */

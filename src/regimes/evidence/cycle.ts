@@ -2,13 +2,13 @@
 import type { Step } from "../../steps/step";
 import { quote } from "../../steps/text";
 import { hasFailed, isSameFailure } from "../failures";
-import { named, type Rule } from "./rule";
+import { named, type Rule, withoutFlags } from "./rule";
 
 const PERIODS = [3, 4, 5, 6];
 const LAPS = 3;
 
 /** The step's place in a round: the same command with other flags, or another edit to the same file. */
-const role = ({ kind, tool, label }: Step) => `${tool} ${kind === "run" ? label.split(" -")[0] : label}`;
+const role = (step: Step) => `${step.tool} ${step.kind === "run" ? withoutFlags(step) : step.label}`;
 
 /** The latest `laps` rounds, if the last steps go round in one. */
 export function findRounds(

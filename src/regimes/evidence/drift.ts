@@ -1,42 +1,52 @@
-// The work has left the goal: a failing check is abandoned for edits elsewhere. Vectors alone would cry wolf at every detour.
-import { dot } from "../../embedding/vector";
+// The work has left the goal: it began near the request, and has gone on to edit other things. Vectors alone would
+// cry wolf at every detour, so they only confirm what the words already show.
+import { dot, type Vector } from "../../embedding/vector";
 import { embeddedText, type Step } from "../../steps/step";
 import { code, count, quote } from "../../steps/text";
 import { hasFailed } from "../failures";
-import { after, named, type Rule, shortPath, sincePrompt } from "./rule";
+import { after, named, type Rule, shortPath, sincePrompt, stems } from "./rule";
 
 const EDITS = 6;
 const FILES = 4;
 const FALL = 0.25;
 const FAR = 0.15;
+const SHARED = 2;
+
+const closeness = (points: Vector[], target: Vector) =>
+  points.reduce((sum, point) => sum + dot(point, target), 0) / points.length;
 
 export const drift: Rule = {
   name: "drift",
   find({ last, steps, goal, vectors }) {
     if (!goal || !last.edit) return;
     const turn = sincePrompt(steps);
+    if (turn[0]?.n !== steps[0]?.n) return;
+    const asked = new Set(stems(goal.text));
+    const onTopic = (step: Step) =>
+      new Set(stems(`${shortPath(step.label)} ${step.failure?.line ?? step.excerpt}`).filter((stem) => asked.has(stem)))
+        .size >= SHARED;
     const red = turn.findLast((step) => step.check === "test");
-    if (!red || !hasFailed(red)) return;
-    const before = turn.filter((step) => step.n <= red.n);
-    const edits = after(turn, (step) => step === red).filter(
+    const left = red && hasFailed(red) ? red : turn.findLast(onTopic);
+    if (!left || (red && red.n > left.n && !red.passed)) return;
+    const before = turn.filter(({ n }) => n <= left.n);
+    const edits = after(turn, (step) => step === left).filter(
       (step) => step.edit && !before.some(({ file }) => file === step.file),
     );
     const files = new Set(edits.map((step) => step.file));
     if (edits.at(-1) !== last || edits.length < EDITS || files.size < FILES) return;
 
-    const [early, late] = [before.slice(-3), edits.slice(-EDITS)];
-    const [target, ...points] = vectors([goal.text, ...[...early, ...late].map(embeddedText)]) ?? [];
+    const early = before.slice(-3);
+    const [target, ...points] = vectors([goal.text, ...[...early, ...edits.slice(-EDITS)].map(embeddedText)]) ?? [];
     if (!target) return;
-    const closeness = (chosen: Step[], from: number) =>
-      points.slice(from, from + chosen.length).reduce((sum, point) => sum + dot(point, target), 0) / chosen.length;
-    const now = closeness(late, early.length);
-    if (now > FAR || closeness(early, 0) - now < FALL) return;
+    const now = closeness(points.slice(early.length), target);
+    if (now > FAR || closeness(points.slice(0, early.length), target) - now < FALL) return;
+    const failing = hasFailed(left) ? left : undefined;
     return {
       regime: "DIVERGING",
-      steps: [red, ...edits],
-      failing: red,
-      finding: `${named(red)} was left failing, and ${edits.length} edits since then, to ${count(files.size, "file")} such as ${code(shortPath(last.file ?? ""))}, seem unrelated to the request: ${quote(goal.text, 100)}.`,
-      advice: "That failure is where the request was last being worked on.",
+      steps: [left, ...edits],
+      failing,
+      finding: `Since ${named(left)}${failing ? " was left failing" : ""}, ${edits.length} edits to ${count(files.size, "file")}, such as ${code(shortPath(last.file ?? ""))}, seem unrelated to the request: ${quote(goal.text, 100)}.`,
+      advice: "That step is where the request was last being worked on. If this is a needed detour, carry on.",
     };
   },
 };

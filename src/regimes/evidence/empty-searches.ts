@@ -1,22 +1,22 @@
-// One search is respelled again and again, and finds nothing. A list of different names that are all absent is an audit.
-import type { Step } from "../../steps/step";
+// One search is respelled again and again, and finds nothing. A list of names that should all be absent is an audit.
 import { quote } from "../../steps/text";
-import { after, type Rule, sincePrompt, triesAmong } from "./rule";
+import { after, type Rule, sincePrompt, stems, triesAmong } from "./rule";
 
 const SEARCHES = 5;
-
-const stems = ({ query = "" }: Step): string[] =>
-  (query.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 5));
+const AUDIT =
+  /\b(?:audit|confirm|verify|make sure|ensure|whether|check (?:that|if|for)|any(?:where|thing)?|no longer|left ?over|remain\w*|unused)\b/i;
 
 export const emptySearches: Rule = {
   name: "empty-searches",
-  find({ last, steps }) {
+  find({ last, steps, goal }) {
     const empty = triesAmong(after(sincePrompt(steps), (step) => step.kind !== "search" || step.lines > 0));
     if (empty.length < SEARCHES) return;
-    const related = stems(last)
-      .map((stem) => empty.filter((step) => stems(step).includes(stem)))
-      .find((sharing) => sharing.length >= SEARCHES);
-    if (!related) return;
+    const words = empty.map(({ query = "" }) => stems(query));
+    const related = empty.filter((_, i) =>
+      words[i]?.some((stem) => words.filter((other) => other.includes(stem)).length >= 3),
+    );
+    const needed = AUDIT.test(goal?.text.slice(0, 300) ?? "") ? 3 * SEARCHES : SEARCHES;
+    if (related.length < needed || related.at(-1) !== last) return;
     return {
       regime: "STUCK",
       steps: related,

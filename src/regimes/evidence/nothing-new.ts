@@ -11,7 +11,12 @@ function isStale(step: Step, steps: Step[]): boolean {
   if (kind === "idle") return true;
   const repeated = steps.some((earlier) => earlier.call === call && earlier.n < n);
   // A new command may be run for its effect, whatever it prints.
-  if ((kind === "run" || kind === "tool") && !check && !repeated && (lines < 5 || label.startsWith("git ")))
+  if (
+    (kind === "run" || kind === "tool") &&
+    !check &&
+    !repeated &&
+    (fresh > 0 || lines < 5 || label.startsWith("git "))
+  )
     return false;
   return lines > 0 ? fresh <= lines * NEW_SHARE : repeated || tool === "Read";
 }

@@ -5,7 +5,6 @@ import { after, attemptsAmong, changesBetween, describeChanges, named, type Rule
 
 const WINDOW = 16;
 const RUNS = 4;
-const CHANGES = 99;
 
 /** Without totals, any line that has not been seen before may be progress. */
 function gainsOn(first: FailedStep, { counts, fresh, failure }: FailedStep): boolean {
@@ -26,7 +25,7 @@ export const plateau: Rule = {
     const runs = attempts.filter(({ n }) => first && n >= first.n);
     if (!first || runs.at(-1) !== last) return;
     const changes = changesBetween(steps, first, last);
-    if (runs.length < RUNS && !(runs.length >= RUNS - 1 && changes.length >= CHANGES)) return;
+    if (runs.length < RUNS) return;
     // Failures that only ever rise may be ones that each fix uncovers.
     if (runs.slice(1).every((step, i) => step.failure.size > (runs[i]?.failure.size ?? 0))) return;
     const state = last.counts?.failed ? `has ${count(last.counts.failed, "failure")}` : "fails";

@@ -7,25 +7,34 @@ const WINDOW = 12;
 const RUNS = 4;
 
 const sameTotals = ({ counts: a }: Step, { counts: b }: Step) =>
-  a && b && a.failed > 0 && a.failed === b.failed && a.passed > 0 && a.passed === b.passed;
+  a && b && a.passed > 0 && a.failed === b.failed && a.passed === b.passed;
 
 export const rerun: Rule = {
   name: "rerun",
   find({ last, steps, goal }) {
     if (!last.check || last.waits) return;
-    const unchanged = after(sincePrompt(steps.slice(-WINDOW)), (step) => step.changes);
-    const runs = triesAmong(unchanged.filter((step) => step.call === last.call || sameTotals(step, last)));
-    if (runs.length < RUNS || runs.length <= (goal?.repeats ?? 0)) return;
+    const isRerun = (step: Step) => step.call === last.call || (last.failure && sameTotals(step, last));
+    const movedOn = (step: Step) =>
+      step.call === last.call && step.counts?.passed && last.counts?.passed && !sameTotals(step, last);
+    const unchanged = after(
+      sincePrompt(steps.slice(-WINDOW)),
+      (step) => (step.changes && step.kind !== "delegate") || step.waits || movedOn(step),
+    );
+    const runs = triesAmong(unchanged.filter(isRerun));
+    // A subagent may have changed something, so each one earns another run.
+    const subagents = unchanged.filter(({ kind, n }) => kind === "delegate" && n > (runs[0]?.n ?? 0)).length;
+    if (runs.length - subagents < RUNS || runs.length <= (goal?.repeats ?? 0)) return;
     const subject = runs.every((step) => step.label === last.label)
       ? named(last)
-      : `The check ${named(last)}, in one form or another,`;
+      : `${named(last)}, in one form or another,`;
     return {
       regime: "STUCK",
       steps: runs,
       failing: runs.findLast(hasFailed),
-      finding: `${subject} has run ${runs.length} times with no edit in between.`,
-      advice:
-        "Its result is already known; one saved copy of the full output would answer any further question about it.",
+      finding: `${subject} has run ${runs.length} times with ${subagents > 0 ? "the same result, and no edit outside subagents" : "no edit in between"}.`,
+      advice: last.passed
+        ? "It passes, and will until something changes; the next piece of work is what is left."
+        : "Its result will not change until the code does; one saved copy of the full output would answer any further question about it.",
     };
   },
 };

@@ -77,3 +77,13 @@ export function describeChanges(changes: Step[]): string {
   const files = [...new Set(changes.map((step) => step.file ?? ""))];
   return `${count(changes.length, "edit")} to ${files.length === 1 ? code(shortPath(files[0] ?? "")) : count(files.length, "file")}`;
 }
+
+/** The same command with other flags is much the same call. */
+export const withoutFlags = ({ label }: Step): string => label.split(" -", 1)[0] ?? "";
+
+/** The beginnings of the words in a text or a name, so that `retryLimit` meets `RETRIES`. */
+export const stems = (text: string): string[] =>
+  (text.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 4));
+
+export const isTestFile = (path = ""): boolean =>
+  /(?:^|[\\/._-])(?:tests?|specs?)(?:[\\/._-]|$)|Tests?\.\w+$/.test(path);

@@ -1,6 +1,7 @@
 import { cycle } from "./cycle";
 import { drift } from "./drift";
 import { emptySearches } from "./empty-searches";
+import { endlessWait } from "./endless-wait";
 import { falseGreen } from "./false-green";
 import { flatMeasure } from "./flat-measure";
 import { growingFailures } from "./growing-failures";
@@ -26,6 +27,7 @@ export const RULES: Rule[] = [
   sameFailure,
   plateau,
   flatMeasure,
+  endlessWait,
   rerun,
   emptySearches,
   nothingNew,

@@ -2,40 +2,34 @@
 import type { Step } from "../../steps/step";
 import { quote } from "../../steps/text";
 import { clears, type FailedStep, hasFailed, isSameFailure } from "../failures";
-import {
-  after,
-  attemptsAmong,
-  changesBetween,
-  describeChanges,
-  named,
-  type Rule,
-  type Scene,
-  triesAmong,
-} from "./rule";
+import { after, changesBetween, describeChanges, named, type Rule, type Scene, triesAmong } from "./rule";
 
 const WINDOW = 20;
 // A misused tool is not a loop while other work goes on in between.
 const MISUSE_WINDOW = 8;
 const TRIES = 4;
-const TRANSIENT =
-  /rate.?limit|too many requests|\b(?:429|50[234])\b|retry.after|try again|temporar|not ready|timed? ?out|refused/i;
+const PLAIN_RETRIES = 3;
 const BACK_OFF_TRIES = 7;
+/** What a look counts for, against a try. */
+const LOOK = 0.5;
+const TRANSIENT =
+  /rate.?limit|too many requests|\b(?:429|50[234])\b|retry|try again|temporar|not (?:ready|yet)|timed? ?out|refused|connect|unavailable|starting|\block|busy/i;
 
 /** The appearances of the last step's failure since it was last seen to be gone. */
 export function appearances({ last, steps }: Scene): FailedStep[] {
   if (!hasFailed(last)) return [];
-  const recent = after(
-    steps.slice(last.kind === "tool" || last.kind === "read" || last.kind === "search" ? -MISUSE_WINDOW : -WINDOW),
-    (step) => clears(step, last),
-  );
-  return triesAmong(
-    recent.filter(hasFailed).filter((step) => isSameFailure(step, last) && !isObservation(step, steps)),
-  );
+  const window = last.kind === "run" || last.kind === "edit" || last.waits ? WINDOW : MISUSE_WINDOW;
+  const recent = after(steps.slice(-window), (step) => clears(step, last));
+  return triesAmong(recent.filter(hasFailed).filter((step) => isSameFailure(step, last)));
 }
 
-/** A run that shows the output of a print statement just added is a look at the failure, not an attempt on it. */
-const isObservation = (run: FailedStep, steps: Step[]) =>
-  run.fresh > 0 && steps.findLast((step) => step.n < run.n && (step.changes || step.failure))?.edit?.probe;
+/** A look at the failure rather than an attempt on it: a log that has grown, or the output of a print just added. */
+function isLook(run: FailedStep, steps: Step[]): boolean {
+  if (run.fresh === 0) return false;
+  const before = steps.findLast((step) => step.n < run.n && (step.changes || step.failure));
+  if (before?.changes) return before.edit?.probe === true;
+  return !run.flagged && !run.check;
+}
 
 export const sameFailure: Rule = {
   name: "same-failure",
@@ -43,17 +37,19 @@ export const sameFailure: Rule = {
     const { last, steps, goal } = scene;
     const same = appearances(scene);
     const [first] = same;
-    if (!first || !hasFailed(last) || same.length < TRIES || same.at(-1) !== last) return;
-    const attempts = attemptsAmong(same, steps);
-    if (attempts.length === 1 && same.length <= (goal?.repeats ?? 0)) return;
-    const backsOff = steps.some((step) => step.waits && step.n > first.n) && TRANSIENT.test(last.failure.line);
-    if (backsOff && same.length < BACK_OFF_TRIES) return;
-
+    if (!first || !hasFailed(last) || same.length < PLAIN_RETRIES) return;
     const changes = changesBetween(steps, first, last);
-    const oneCall = same.every((step) => step.label === last.label);
-    const subject = oneCall
-      ? `${named(last)} has failed the same way ${same.length} times`
-      : `${same.length} calls, most recently ${named(last)}, have failed the same way`;
+    const tries = same.reduce((sum, step) => sum + (step !== first && isLook(step, steps) ? LOOK : 1), 0);
+    const backsOff = steps.some((step) => step.waits && step.n > first.n) && TRANSIENT.test(last.failure.line);
+    const isPlainRetry =
+      changes.length === 0 && !last.check && !last.waits && (last.kind === "run" || last.kind === "tool");
+    if (tries < (backsOff ? BACK_OFF_TRIES : isPlainRetry ? PLAIN_RETRIES : TRIES)) return;
+    if (changes.length === 0 && same.length <= (goal?.repeats ?? 0)) return;
+
+    const verb = last.flagged || last.check ? "failed the same way" : "shown the same error";
+    const subject = same.every((step) => step.label === last.label)
+      ? `${named(last)} has ${verb} ${same.length} times`
+      : `${same.length} calls, most recently ${named(last)}, have ${verb}`;
     const between = changes.length > 0 ? `across ${describeChanges(changes)}` : "with no edit in between";
     const output = last.failure.line && ` The output includes ${quote(last.failure.line)}.`;
     return {
@@ -67,10 +63,9 @@ export const sameFailure: Rule = {
 };
 
 function adviceFor({ kind, waits }: FailedStep, changed: boolean): string {
-  if (kind === "edit")
-    return "The file or the tool is not in the state that these edits assume; the message says which.";
+  if (kind === "edit") return "These edits assume something about the file that is not so; the message says what.";
   if (waits) return "What is being waited for may have stopped; whether it is still running would settle that.";
-  return changed
+  return changed && kind === "run"
     ? "The cause may lie outside what was changed; one observation that separates two explanations would show where."
     : "Another try is likely to end the same way until the condition that the message names has changed.";
 }

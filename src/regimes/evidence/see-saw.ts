@@ -1,29 +1,42 @@
-// Fixing one failure brings back another.
+// Fixing one failure brings back another, in a ring of two or three.
 import { quote } from "../../steps/text";
-import { clears, type FailedStep, hasFailed, isSameFailure } from "../failures";
+import { clears, hasFailed, isSameFailure } from "../failures";
 import { after, attemptsAmong, changesBetween, describeChanges, named, type Rule } from "./rule";
 
-const WINDOW = 24;
+const WINDOW = 20;
+// An edit that does not even parse is a slip, not one side of a conflict.
+const SLIP = /SyntaxError|IndentationError/;
 
 export const seeSaw: Rule = {
   name: "see-saw",
   find({ last, steps }) {
     if (!hasFailed(last) || last.kind !== "run") return;
     const recent = after(steps.slice(-WINDOW), (step) => clears(step, last));
-    const runs = attemptsAmong(
-      recent.filter(hasFailed).filter((step) => step.call === last.call || (step.check && step.check === last.check)),
-      steps,
-    );
-    const turns = runs.filter((step, i) => !runs[i + 1] || !isSameFailure(step, runs[i + 1] as FailedStep));
-    const [a, b, c, d] = turns.slice(-4);
-    if (!a || !b || !c || d !== last || !isSameFailure(a, c) || !isSameFailure(b, d)) return;
+    const failed = recent
+      .filter(hasFailed)
+      .filter((step) => step.call === last.call || (step.check && step.check === last.check));
+    const runs = attemptsAmong(failed, steps).filter(({ failure }) => !SLIP.test(failure.line));
+    const turns = runs.filter((step, i) => !runs.slice(i + 1, i + 2).some((next) => isSameFailure(step, next)));
+    const previous = turns.at(-2);
+    if (!previous || turns.at(-1) !== last) return;
+    const returns = (period: number) =>
+      [last, previous].every((step, back) =>
+        turns
+          .slice(0, -period - back)
+          .slice(-1)
+          .some((earlier) => isSameFailure(earlier, step)),
+      );
+    const period = [2, 3].find(returns);
+    if (!period) return;
+    const ring = turns.slice(-period - 2);
+    const motion = period === 2 ? "back and forth between two failures:" : "round three failures, among them";
     return {
-      regime: "OSCILLATING",
-      steps: [a, b, c, d],
+      regime: period === 2 ? "OSCILLATING" : "CYCLING",
+      steps: ring,
       failing: last,
-      finding: `Across ${describeChanges(changesBetween(steps, a, d))}, ${named(last)} has gone back and forth between two failures: ${quote(c.failure.line, 90)} and ${quote(d.failure.line, 90)}.`,
+      finding: `Across ${describeChanges(changesBetween(steps, ring[0] ?? last, last))}, ${named(last)} has gone ${motion} ${quote(previous.failure.line, 90)} and ${quote(last.failure.line, 90)}.`,
       advice:
-        "Each fix seems to undo the other; stating both requirements would show whether one change can meet them.",
+        "Each fix seems to undo another; stating the requirements side by side would show whether one change can meet them.",
     };
   },
 };
