@@ -1,0 +1,8 @@
+import { readFileSync, writeSync } from "node:fs";
+import { permit } from "../src/setup/permit";
+
+try {
+  writeSync(1, permit(readFileSync(0, "utf8")));
+} catch {
+  // Silence leaves the decision to the client.
+}

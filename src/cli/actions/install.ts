@@ -1,0 +1,67 @@
+import { version } from "../../../package.json";
+import { checkModel } from "../../embedding/install";
+import { type Finding, ok, runChecks, warn } from "../../setup/checks/check";
+import { hooksAllowed, path, plugin } from "../../setup/checks/plugin";
+import { checkClient } from "../../setup/client";
+import { INSTALLATION_FORMAT, installationPath, projectRoot } from "../../setup/installation";
+import { lastingNode } from "../../setup/launcher";
+import { linkOntoPath } from "../../setup/on-path";
+import { newRegistration, register, statusLineCommand, statusLineOwner } from "../../setup/register";
+import { stage, stagedWithMcp } from "../../setup/stage";
+import { messageOf } from "../../steps/text";
+import { updateStored } from "../../store/stored-file";
+import { findingsView } from "../../views/findings";
+import { installWithProgress } from "../model-progress";
+
+export async function install(options: { project?: boolean; statusline?: boolean; mcp?: boolean }): Promise<void> {
+  // Whatever can refuse does so before anything is written.
+  const clientVersion = await checkClient();
+  const registration = newRegistration(options.project ? projectRoot() : undefined);
+  const withStatusLine = !!options.statusline && statusLineOwner() === "none";
+
+  const node = lastingNode();
+  const withMcp = options.mcp ?? stagedWithMcp();
+  stage(node, withMcp);
+  const link = linkOntoPath();
+  // Noted first, so that `uninstall` can also undo a registration that fails half way.
+  await updateStored(installationPath(), INSTALLATION_FORMAT, (earlier) => {
+    const known = earlier?.registrations ?? [];
+    const registrations = known.some(({ file }) => file === registration.file) ? known : [...known, registration];
+    return { node, link: link ?? earlier?.link, registrations };
+  });
+  await register(registration, withStatusLine);
+
+  const model = await fetchModel();
+  const findings = await runChecks({
+    plugin,
+    hooks: hooksAllowed,
+    model: () => model,
+    path,
+    ...(withMcp && { mcp: () => ok("the eight tools are registered; `--no-mcp` removes them") }),
+  });
+  console.log(findingsView(findings));
+  const scope = registration.project ?? "all your projects";
+  console.log(`\nAttractorFlow ${version} is installed in Claude Code ${clientVersion}, for ${scope}.`);
+  console.log("New sessions load it; in an open one, run /reload-plugins.");
+  console.log(statusLineNote(options.project));
+}
+
+/** The hooks steer without it, so this is never fatal. */
+async function fetchModel(): Promise<Finding> {
+  const meanwhile = "Until then loops are still caught from tool output, but there is no λ and drift goes unseen.";
+  try {
+    await installWithProgress();
+  } catch (error) {
+    return warn(messageOf(error), meanwhile);
+  }
+  const { ok: works, detail } = await checkModel();
+  return works ? ok(detail) : warn(detail, meanwhile);
+}
+
+function statusLineNote(forProject?: boolean): string {
+  return {
+    ours: "The status bar shows the regime.",
+    other: `Your status line is unchanged. To add the regime to it, pipe its input to: ${statusLineCommand()}`,
+    none: `To see the regime in the status bar, run \`attractor install${forProject ? " --project" : ""} --statusline\`.`,
+  }[statusLineOwner()];
+}

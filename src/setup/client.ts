@@ -1,0 +1,44 @@
+// Finds and runs Claude Code's own program.
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { x } from "tinyexec";
+import which from "which";
+import { safeLine } from "../steps/safe-line";
+import { clientDir } from "../store/paths";
+import type { Registration } from "./installation";
+
+/** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. */
+export const OLDEST_CLIENT = "2.1.139";
+
+type Where = Pick<Registration, "project" | "configDir">;
+
+/** Throws, with the remedy, if there is no client or it is too old. */
+export async function checkClient(): Promise<string> {
+  const printed = await runClient(["--version"], { configDir: process.env.CLAUDE_CONFIG_DIR });
+  const version = /\d+\.\d+\.\d+/.exec(printed)?.[0];
+  if (!version) throw new Error(`\`claude --version\` printed no version, but "${safeLine(printed, 80)}"`);
+  if (version.localeCompare(OLDEST_CLIENT, "en", { numeric: true }) < 0) {
+    throw new Error(
+      `Claude Code ${version} is too old for our hooks, which need ${OLDEST_CLIENT}; run \`claude update\``,
+    );
+  }
+  return version;
+}
+
+export async function runClient(args: string[], { project, configDir }: Where): Promise<string> {
+  // The client's installers use these two folders, and may reach them only through an alias.
+  const path = [process.env.PATH, join(homedir(), ".local", "bin"), join(clientDir(), "local")].join(delimiter);
+  const program = which.sync("claude", { path, nothrow: true });
+  if (!program) {
+    throw new Error(
+      "Claude Code was not found; install it (https://claude.com/claude-code) or put `claude` on the PATH",
+    );
+  }
+  const { exitCode, stdout, stderr } = await x(program, args, {
+    timeout: 60_000,
+    nodePath: false,
+    nodeOptions: { cwd: project, env: { CLAUDE_CONFIG_DIR: configDir }, stdio: ["ignore", "pipe", "pipe"] },
+  });
+  if (exitCode === 0) return stdout;
+  throw new Error(`\`claude ${args.slice(0, 3).join(" ")}\` failed: ${safeLine(stderr || stdout, 400)}`);
+}

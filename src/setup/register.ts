@@ -1,0 +1,68 @@
+// Turns the staged plugin on and off, through the client's own commands.
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { clientDir } from "../store/paths";
+import { runClient } from "./client";
+import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./client-settings";
+import { removeIfEmpty } from "./files";
+import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "./installation";
+import { type JsonObject, section } from "./json-file";
+import { shellPath } from "./launcher";
+
+const OUR_ENTRIES = { enabledPlugins: PLUGIN_ID, extraKnownMarketplaces: NAME };
+
+const scope = ({ project }: Registration) => ["--scope", project ? "local" : "user"];
+
+export const statusLineCommand = (): string => `${shellPath(launcherPath())} statusline`;
+
+const hasOurStatusLine = (settings: JsonObject) => section(settings, "statusLine").command === statusLineCommand();
+
+/** Whose status line is in effect here. */
+export function statusLineOwner(): "ours" | "other" | "none" {
+  const found = effectiveSetting(projectRoot(), ({ statusLine }) => statusLine);
+  if (!found) return "none";
+  return hasOurStatusLine({ statusLine: found.value }) ? "ours" : "other";
+}
+
+export function newRegistration(project?: string): Registration {
+  const file = settingsFile(project);
+  const keysBefore = existsSync(file) ? Object.keys(readSettings(file)) : null;
+  return { file, project, configDir: process.env.CLAUDE_CONFIG_DIR ? clientDir() : undefined, keysBefore };
+}
+
+export async function register(registration: Registration, withStatusLine: boolean): Promise<void> {
+  const plugin = (...args: string[]) => runClient(["plugin", ...args, ...scope(registration)], registration);
+  const byClient = async () => {
+    await plugin("marketplace", "add", stageDir());
+    await plugin("install", PLUGIN_ID);
+    // Older clients work from a copy, which only this refreshes.
+    await plugin("update", PLUGIN_ID);
+  };
+  await changeSettings(registration.file, byClient, (settings) => {
+    if (withStatusLine) settings.statusLine ??= { type: "command", command: statusLineCommand() };
+    return settings;
+  });
+}
+
+/** The client forgets the marketplace for every project at once, so that waits for the `last` registration. */
+export async function unregister(registration: Registration, last: boolean): Promise<void> {
+  const { file, keysBefore } = registration;
+  // These fail if the client, the project or the plugin has already gone. The settings are cleared in any case.
+  const plugin = (args: string[], where = registration) => runClient(["plugin", ...args], where).catch(() => {});
+  const existed = existsSync(file);
+  const byClient = async () => {
+    await plugin(["uninstall", PLUGIN_ID, ...scope(registration)]);
+    const project = registration.project && existsSync(registration.project) ? registration.project : undefined;
+    if (last) await plugin(["marketplace", "remove", NAME], { ...registration, project });
+  };
+  await changeSettings(file, byClient, (settings) => {
+    if (hasOurStatusLine(settings)) delete settings.statusLine;
+    for (const [key, entry] of Object.entries(OUR_ENTRIES)) {
+      const entries = section(settings, key);
+      delete entries[entry];
+      if (Object.keys(entries).length === 0 && !keysBefore?.includes(key)) delete settings[key];
+    }
+    return Object.keys(settings).length === 0 && !(existed && keysBefore) ? null : settings;
+  });
+  if (registration.project && !keysBefore) removeIfEmpty(dirname(file));
+}
