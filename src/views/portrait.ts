@@ -2,7 +2,8 @@
 import colors from "picocolors";
 import type { Portrait } from "../monitor/portrait";
 import { count, oneLine } from "../steps/text";
-import { letterOf, regimeKey, strip, worstOf } from "./strip";
+import { worstOf } from "./regime-runs";
+import { letterOf, regimeKey, strip } from "./strip";
 import { inRegimeColour, paragraph, terminalWidth } from "./terminal";
 
 type Place = { x: number; y: number };

@@ -16,7 +16,7 @@ import { inRegimeColour, paragraph } from "../../views/terminal";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
-export async function demo({ json }: { json?: boolean }): Promise<void> {
+export async function demo({ json, html }: { json?: boolean; html?: string }): Promise<void> {
   const model = modelOnDemand();
   await model();
   const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
@@ -25,10 +25,12 @@ export async function demo({ json }: { json?: boolean }): Promise<void> {
   for (const name of Object.keys(process.env))
     if (/^(?:ATTRACTORFLOW_|CLAUDE_PROJECT_DIR)/.test(name)) delete process.env[name];
   Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
-  const runs = findTranscripts([join(packageDir(), "sessions")]).map((path) => play(path, model));
+  const files = findTranscripts([join(packageDir(), "sessions")]);
+  const runs = files.map((path) => play(path, model));
   const finished = Promise.allSettled(runs);
   try {
     for (const run of runs) (json ? printJson : show)(await run);
+    if (html) await (await import("../report-page")).writeSamplesPage(html, files, { ...loadSettings(), model });
     if (!json)
       console.log(
         "Next: `attractor replay` looks through your own past sessions, and `attractor install` watches new ones.",

@@ -9,14 +9,25 @@ import { portraitView } from "../../views/portrait";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
-export async function portrait(options: { session?: string; agent?: string; json?: boolean }): Promise<void> {
+interface Options {
+  session?: string;
+  agent?: string;
+  json?: boolean;
+  html?: string;
+}
+
+export async function portrait({ session: given, agent, json, html }: Options): Promise<void> {
   const settings = { ...loadSettings(), model: modelOnDemand() };
-  const chosen = chooseAgent(requireSession(options.session), options.agent);
+  const session = requireSession(given);
+  const chosen = chooseAgent(session, agent);
   const monitor = new Monitor(fileCell(chosen), settings);
   await monitor.embedPending();
-  const drawn = portraitOf(monitor.cell.read());
-  if (options.json) printJson(drawn);
-  else console.log(portraitView(drawn));
+  const embedded = monitor.cell.read();
+  if (json) printJson(portraitOf(embedded));
+  else console.log(portraitView(portraitOf(embedded)));
+  if (!html) return;
+  const trajectories = agent === undefined ? [embedded, ...session.subagents] : [embedded];
+  await (await import("../report-page")).writeStoredPage(html, trajectories, settings);
 }
 
 function chooseAgent({ main, subagents }: Session, given: string | undefined): Trajectory {

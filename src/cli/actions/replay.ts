@@ -1,28 +1,100 @@
-import { existsSync } from "node:fs";
-import { replayTranscript } from "../../monitor/replay";
-import { count, oneLine } from "../../steps/text";
-import { findTranscripts, transcriptsDir } from "../../steps/transcript-files";
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type AgentReport, Reporter } from "../../monitor/report/agents";
+import { summarise } from "../../monitor/report/summary";
+import { messageOf, printable } from "../../steps/text";
+import { findTranscripts, projectsDir, projectTranscriptDirs } from "../../steps/transcript-files";
 import { loadSettings } from "../../store/settings";
-import { inRegimeColour, paragraph } from "../../views/terminal";
+import { replayView } from "../../views/replay";
+import { day, many } from "../../views/wording";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
+import { progressBar } from "../progress";
 
-export async function replay(paths: string[], { json }: { json?: boolean }): Promise<void> {
+interface Options {
+  all?: boolean;
+  since?: number;
+  json?: boolean;
+  html?: string;
+}
+
+const MAX_FAULTS_SHOWN = 10;
+
+export async function replay(paths: string[], options: Options): Promise<void> {
+  const { all, since, json, html } = options;
   const settings = loadSettings();
-  const places = paths.length > 0 ? paths : [transcriptsDir(process.cwd())];
-  const files = findTranscripts(paths.length > 0 ? paths : places.filter(existsSync));
-  if (files.length === 0) console.error(`No transcripts in ${places.join(", ")}.`);
-  const model = modelOnDemand();
-  for (const path of files) {
-    for (const { trajectory, steers } of await replayTranscript(path, { ...settings, model })) {
-      const { sessionId, agentId, total: steps, regime } = trajectory;
-      if (json) printJson({ sessionId, agentId, path, steps, regime, steers });
-      else {
-        console.log(
-          `${oneLine(agentId ? `${sessionId}/${agentId}` : sessionId, 120)}  ${count(steps, "step")}  ${inRegimeColour(regime)}`,
-        );
-        for (const steer of steers) console.log(paragraph(steer.text, "  "));
-      }
-    }
+  const files = chooseFiles(paths, options);
+  if (files.length === 0) return;
+
+  const bar = progressBar(`Reading ${many(files.length, "transcript")}`);
+  const load = modelOnDemand();
+  let loading: ReturnType<typeof load> | undefined;
+  // The first load may show a download or a warning, on the line that the bar is using.
+  async function loadAside() {
+    const wasActive = bar.isActive;
+    bar.stop();
+    const embed = await load();
+    if (wasActive) bar.start(total, done);
+    return embed;
   }
+  const replaying = { ...settings, model: () => (loading ??= loadAside()) };
+  const reporter = new Reporter(
+    files.map(({ path }) => path),
+    replaying,
+    since,
+  );
+  const total = files.reduce((bytes, { size }) => bytes + size, 0);
+  let done = 0;
+  const agents: AgentReport[] = [];
+  const faults = new Map<string, string>();
+  if (!(json && process.stdout.isTTY)) bar.start(total, 0);
+  for (const { path, size } of files) {
+    try {
+      const found = await reporter.read(path);
+      if (json) for (const { regimes: _, ...agent } of found) printJson(agent);
+      if (!json || html) agents.push(...found);
+    } catch (error) {
+      faults.set(path, messageOf(error));
+    }
+    done += size;
+    bar.update(done);
+  }
+  bar.stop();
+
+  const notes = [
+    reporter.skippedLines > 0 && `Skipped ${many(reporter.skippedLines, "line")} that could not be read.`,
+    faults.size > 0 && `Skipped ${many(faults.size, "file")} that could not be read.`,
+  ].filter((note) => note !== false);
+  const allFailed = faults.size === files.length;
+  if (allFailed || paths.some((path) => faults.has(resolve(path)))) process.exitCode = 1;
+  const where = all ? "All projects" : paths.length > 0 ? "The transcripts given" : "This project";
+  const scope = since ? `${where}, since ${day(since)}` : where;
+  const report = summarise(agents);
+  if (!json && !allFailed) console.log(replayView(report, scope, !html));
+  for (const [path, fault] of [...faults].slice(0, MAX_FAULTS_SHOWN))
+    console.error(printable(`attractor: cannot read ${path}: ${fault}`));
+  for (const note of notes) console.error(note);
+  if (html && !allFailed)
+    await (await import("../report-page")).writeReplayPage(html, report, { scope, notes, live: false }, replaying);
+}
+
+/** Says where it looked if it finds none. */
+function chooseFiles(paths: string[], { all, since }: Options): { path: string; size: number }[] {
+  if (all && paths.length > 0) throw new Error("give either paths or --all, not both");
+  const places = paths.length > 0 ? paths : all ? [projectsDir()] : projectTranscriptDirs(process.cwd());
+  const found = findTranscripts(paths.length > 0 ? paths : places.filter(existsSync));
+  const files = found.flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && stats.mtimeMs >= (since ?? 0) ? [{ path, size: stats.size }] : [];
+  });
+  if (files.length > 0) return files;
+  const period = since && found.length > 0 ? ` since ${day(since)}` : "";
+  console.error(printable(`No transcripts${period} in ${places.join(" or ")}.`));
+  if (paths.length === 0 && found.length === 0) {
+    const further = all
+      ? "Set CLAUDE_CONFIG_DIR if they are elsewhere"
+      : "`attractor replay --all` reads every project";
+    console.error(`${further}; \`attractor demo\` shows samples.`);
+  }
+  return [];
 }

@@ -1,0 +1,57 @@
+// Writes the page for `replay`, `demo` and `portrait`.
+import type { ReplayOptions } from "../monitor/replay";
+import { Reporter } from "../monitor/report/agents";
+import { type Report, summarise } from "../monitor/report/summary";
+import { replayTraces, storedTrace, type Traces } from "../monitor/report/traces";
+import type { Trajectory } from "../monitor/trajectory";
+import { type Computed, compute } from "../monitor/vectors";
+import { embeddedText } from "../steps/step";
+import { type PageContext, reportPage } from "../views/html/report-page";
+import { progressBar } from "./progress";
+import { writePage } from "./write-page";
+
+type Context = Pick<PageContext, "scope" | "notes" | "live">;
+
+export async function writeReplayPage(path: string, report: Report, context: Context, options: ReplayOptions) {
+  await write(path, report, await replayTraces(report.sessions, options), context, options);
+}
+
+export async function writeSamplesPage(path: string, files: string[], options: ReplayOptions) {
+  const reporter = new Reporter(files, options);
+  const agents = [];
+  for (const file of files) agents.push(...(await reporter.read(file)));
+  await writeReplayPage(path, summarise(agents), { scope: "The sample sessions", notes: [], live: false }, options);
+}
+
+export async function writeStoredPage(path: string, trajectories: Trajectory[], options: ReplayOptions) {
+  const traces = new Map(trajectories.map(storedTrace));
+  const context = { scope: "A recorded session", notes: [], live: true };
+  await write(path, summarise([...traces.keys()]), traces, context, options);
+}
+
+async function write(path: string, report: Report, traces: Traces, context: Context, options: ReplayOptions) {
+  await embedTraces(traces, options);
+  writePage(path, reportPage(report, traces, { ...context, window: options.window }));
+}
+
+async function embedTraces(traces: Traces, { model }: ReplayOptions): Promise<void> {
+  const missing = [...traces.values()]
+    .flatMap(({ steps, goals }) => [
+      ...steps.map((step) => ({ holder: step, text: embeddedText(step) })),
+      ...goals.map((goal) => ({ holder: goal, text: goal.text })),
+    ])
+    .filter(({ holder }) => !holder.vector);
+  const embed = missing.length > 0 && (await model?.());
+  if (!embed) return;
+  const bar = progressBar("Embedding steps");
+  const computed: Computed = new Map();
+  bar.start(missing.length, 0);
+  try {
+    for (const { holder, text } of missing) {
+      holder.vector = (await compute([text], embed, computed)).get(text);
+      bar.increment();
+    }
+  } finally {
+    bar.stop();
+  }
+}
