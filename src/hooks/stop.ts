@@ -20,13 +20,11 @@ export const stop: Hook = async (call) => {
   const { monitor, sessionId } = await monitorFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
-  const { isNew, trajectory } = await monitor.cell.update((trajectory) => ({
-    isNew: checkClaim(trajectory, call),
+  const { speaks, trajectory } = await monitor.cell.update((trajectory) => ({
+    speaks: checkClaim(trajectory, call),
     trajectory,
   }));
   const { claim } = trajectory;
-  // A forced turn would replace the answer of a headless job.
-  const speaks = claim && isNew && !payload.stop_hook_active && !isHeadless() && settings.mode !== "observe";
 
   if (settings.persist) {
     const report =
@@ -40,16 +38,20 @@ export const stop: Hook = async (call) => {
     }
     if (pendingSteps(trajectory) > 0 && modelInstalled()) startJob("embed", sessionId);
   }
-  return speaks ? { context: claimNotice(claim) } : undefined;
+  return speaks && claim ? { context: claimNotice(claim) } : undefined;
 };
 
-/** Records a false claim, or its retraction. Returns whether the claim is one that we have not seen. */
-function checkClaim(trajectory: Trajectory, { payload, agentId }: HookCall): boolean {
+/** Records a false claim, or its retraction. Returns whether to tell the agent. */
+function checkClaim(trajectory: Trajectory, { payload, settings, agentId }: HookCall): boolean {
   const message = payload.last_assistant_message ?? "";
   const othersRunning = payload.background_tasks?.some((task) => (task as { id?: unknown } | null)?.id !== agentId);
   if (othersRunning) return false;
-  const known = trajectory.claim;
   const steps = trajectory.steps.filter(({ n }) => n >= (trajectory.goal?.from ?? 0));
-  trajectory.claim = admitsFailure(message) ? undefined : (falseClaim(message, steps) ?? known);
-  return trajectory.claim?.step !== known?.step;
+  const claim = falseClaim(message, steps);
+  if (claim || admitsFailure(message)) trajectory.claim = claim;
+  // A forced turn would replace the answer of a headless job.
+  const silent = payload.stop_hook_active || isHeadless() || settings.mode === "observe";
+  if (!claim || silent || claim.step === trajectory.claimTold) return false;
+  trajectory.claimTold = claim.step;
+  return true;
 }

@@ -38,6 +38,8 @@ const trajectorySchema = z.object({
   inbox: z.array(z.string()),
   /** A claim of success that the last run contradicts. */
   claim: z.optional(z.object({ step: z.number(), finding: z.string() })),
+  /** The run whose contradiction the agent was last told of. */
+  claimTold: z.optional(z.number()),
   /** Why the agent was halted. */
   halted: z.optional(z.string()),
   /** The perturbations given most recently, so that the next is another. */

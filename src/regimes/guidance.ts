@@ -34,7 +34,7 @@ function wayOut({ regime, advice, history }: Trouble, level: number, fallback: F
   if (regime === "DIVERGING" && fallback) return describeFallback(fallback);
   if (level === 1) return history ?? advice;
   if (regime === "DIVERGING") return `This has gone on since the first notice. ${advice}`;
-  return "This has gone on since the first notice, so the approach itself is in doubt. The attractorflow:explorer-agent subagent can try distinct ones from a fresh context.";
+  return `This has gone on since the first notice. ${advice} The attractorflow:explorer-agent subagent can try other approaches afresh.`;
 }
 
 function describeFallback({ id, step, since }: Fallback): string {

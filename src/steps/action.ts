@@ -12,6 +12,8 @@ export interface Action {
   check?: Check;
   /** Whether it may have changed what a later run will do. */
   changes?: boolean;
+  /** It is a change only if it succeeds. */
+  installs?: boolean;
   /** The program is written out in the command, as with `python -c`. */
   inline?: boolean;
   file?: string;
@@ -44,7 +46,7 @@ export function describeAction({ tool, input }: ToolCall): Action {
 
   // The client adds defaults and reorders keys between events; a description changes nothing about the call.
   const entries = Object.entries(input).filter(([key, value]) => key !== "description" && value !== false);
-  const identity = tool + JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const identity = tool + JSON.stringify(Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))));
   const file = field("file_path", "notebook_path", "path");
   if (kind === "edit") {
     const patch = field("input", "patch");

@@ -48,7 +48,7 @@ export function describeCommand(source: string): Action {
   const hasScript = /<<|\s-[ce]\s/.test(source);
   const changes =
     edits.length > 0 ||
-    runs.some(({ text }) => INSTALLS.test(text) || FORMATS.test(text)) ||
+    runs.some(({ text }) => FORMATS.test(text)) ||
     (hasScript && SCRIPT_WRITES.test(source.slice(0, MAX_COMMAND)));
   const label = main.map(({ text }) => text).join("; ") || source;
   const inline = hasScript && runs.every(({ text }) => /^\S+(?: -[ce]?(?: |$)|$)/.test(text));
@@ -60,6 +60,7 @@ export function describeCommand(source: string): Action {
     check: inline ? undefined : checkOf(runs),
     inline,
     changes,
+    installs: runs.some(({ text }) => INSTALLS.test(text)),
     file,
     edit: kind === "edit" ? replacement(edits.at(-1)?.text ?? "", source) : undefined,
     query: kind === "search" ? main[0]?.operand : undefined,

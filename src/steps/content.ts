@@ -19,6 +19,10 @@ export function textOf(content: unknown): string {
     .join("\n");
 }
 
+/** As `textOf`, without the marks for images. */
+export const wordsOf = (content: unknown): string =>
+  textOf(Array.isArray(content) ? content.filter((block) => block?.type === "text") : content);
+
 /** Removes each `<name>…</name>`, in linear time even when the tags are never closed. */
 export function withoutTag(text: string, name: string): string {
   const close = `</${name}>`;

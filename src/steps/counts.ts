@@ -9,17 +9,17 @@ export interface Counts {
 const FAILED = "fail(?:ed|ing|ures?)?|errors?|offenses?|issues?";
 const PASSED = "pass(?:ed|ing)?";
 const SKIPPED = "skip(?:ped|s)?|pending|ignored|xfailed|disabled";
-const TOTAL = "examples?|runs|tests completed|tests run|tests(?= \\||,)";
+const TOTAL = "examples?|runs|tests completed|tests run|^tests(?=:)|tests(?= \\||,)";
 const WORD = `(?:(${FAILED})|(${PASSED})|(${SKIPPED})|(${TOTAL}))`;
 // "2 failed", "1 tests failed", "3 previous errors"; or "Failed: 2", "failures=2", "# fail 2", "[  FAILED  ] 2 tests".
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:#/-])(\\d{1,6}) (?:tests? |previous )?${WORD}(?![\\w-]|: )`, "gi");
 const WORD_FIRST = new RegExp(
-  `(?:\\b|^[#ℹ] )${WORD}(?:: {0,8}|=| {1,3}\\] |(?<=^[#ℹ] \\w+) )(\\d{1,6})(?=$|[,;)]| tests?\\b)`,
+  `(?:\\b|^[#ℹ] )${WORD}(?:: {0,8}|=| {1,3}\\] |(?<=^[#ℹ] \\w+) )(\\d{1,6})(?=\\.?$|[,;)]| tests?\\b)`,
   "gi",
 );
 const MENTIONS_COUNT = /fail|pass|error|skip|pending|offense|issue/i;
 // A test's own name or a quoted line of source may hold "3 errors" too.
-const NOT_A_SUMMARY = /^(?:[✓✔√×✗✕●→>+-] |\d+ ?\||ok \d|PASS|FAILED \S+::)|["'`] ?\d| > /;
+const NOT_A_SUMMARY = /^(?:[✓✔√×✗✕●→>+-] |\d+ ?\||ok \d|# Subtest|PASS|FAILED \S+::)|["'`] ?\d| > /;
 
 /** Undefined if the lines hold no summary. Summaries nest (file, suite, run), so the largest of each kind counts. */
 export function readCounts(lines: string[]): Counts | undefined {
@@ -41,11 +41,12 @@ export function readCounts(lines: string[]): Counts | undefined {
 
 function countLine(line: string): Counts[] {
   if (NOT_A_SUMMARY.test(line)) return [];
+  const plain = line.replace("expected failures=", "skipped=").replace(/\bno (?=offenses|issues)/, "0 ");
   const sums = [0, 0, 0, 0];
-  const wordFirst = [...line.replace(/expected failures=/, "skipped=").matchAll(WORD_FIRST)];
+  const wordFirst = [...plain.matchAll(WORD_FIRST)];
   const pairs = wordFirst.length
     ? wordFirst.map((match) => ({ number: match[5], words: match.slice(1, 5) }))
-    : [...line.matchAll(NUMBER_FIRST)].map((match) => ({ number: match[1], words: match.slice(2, 6) }));
+    : [...plain.matchAll(NUMBER_FIRST)].map((match) => ({ number: match[1], words: match.slice(2, 6) }));
   for (const { number, words } of pairs) {
     const kind = words.findIndex(Boolean);
     sums[kind] = (sums[kind] ?? 0) + Number(number);

@@ -33,7 +33,7 @@ const DETAIL =
 const GENERIC = anyOf(
   /ELIFECYCLE|^FAIL(?:ED)?(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|BUILD FAIL|Build FAILED|^Traceback|^make\S*: \*\*\* .*Error \d+/,
   /^error: (?:could not compile|test failed|aborting|script ")|^npm (?:ERR!|error) (?:code|path|command|A complete|Lifecycle|workspace|location)|^error Command failed|ERROR task failed/,
-  /^\[ERROR\] (?:$|-> |To see|Re-run|For more|\[Help|Failures:|Errors:|Please refer|COMPILATION)|^✖ failing tests|^(?:Error|Failure):$|^● Console/,
+  /^\[ERROR\] (?:$|-> |To see|Re-run|For more|\[Help|Failures:|Errors:|Please refer|COMPILATION)|^✖ failing tests|^(?:Error|Failure):$|^● Console|^error: \|-$/,
 );
 /** Passing tests, quoted source and stack frames. */
 const HARMLESS = anyOf(
@@ -69,16 +69,19 @@ export function readFailureLines(lines: string[], passing: boolean): FailureLine
     if (!verdict && !cause && !DETAIL.test(text)) continue;
     specific.push(line);
     failing ||= verdict || cause;
-    const rank = rankOf(text, verdict, cause);
+    const rank = rankOf(text, cause);
     if (rank > (best?.rank ?? -1)) best = { line, rank };
   }
+  // `tail` may have left nothing but the end of a stack trace.
+  failing ||= !passing && lines.length > 2 && lines.slice(-3).every((line) => line.startsWith("at "));
   return { failing, specific, best: best?.line };
 }
 
-function rankOf(text: string, verdict: boolean, cause: boolean): number {
+function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
   if (DIAGNOSTIC.test(text) || /^\w+_test\.go:/.test(text)) return 3;
-  return cause ? 2 : Number(verdict);
+  // The name of a file says less than the name of a test.
+  return cause ? 2 : Number(!/^FAIL \S+$/.test(text));
 }
 
 export const isGeneric = (line: string): boolean => GENERIC.test(shortened(line)) || isSummary(line);

@@ -36,7 +36,7 @@ const FAMILIES: Family[] = [
     noise: 0.03,
   },
   {
-    asked: /\b(?:(?:bundle|image|binary) size|memory us|\d ?[kmg]i?b\b)/i,
+    asked: /\b(?:(?:bundle|image|binary) size|memory us|\d{1,6} ?[kmg]i?b\b)/i,
     names: "size|gzip|memory|rss|heap",
     units: "[kmg]i?b",
     sign: -1,

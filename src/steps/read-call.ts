@@ -1,6 +1,6 @@
 // Turns a tool call into a step.
 import { type Action, describeAction } from "./action";
-import { type Counts, readCounts } from "./counts";
+import { type Counts, isSummary, readCounts } from "./counts";
 import { digestEdit } from "./edits";
 import { showsError, showsRefusal } from "./error-text";
 import type { ToolCall } from "./events";
@@ -9,7 +9,7 @@ import { readMeasure } from "./measures";
 import { countUnseen, essence, fingerprints, outputLines } from "./output-lines";
 import { safeLine } from "./safe-line";
 import type { Failure, Step } from "./step";
-import { hash } from "./text";
+import { clip, hash } from "./text";
 
 export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
   /** The `prints` of recent steps. */
@@ -19,6 +19,8 @@ export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
 }
 
 const BACKGROUND = /^Command (?:running in|.{0,80}moved to the) background/;
+// Quoted whole, it would leave no room for the message.
+const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
 const MAX_KEYS = 16;
 
 export function readCall(call: ToolCall, { seen, goal, previous, ...position }: CallContext): Step {
@@ -53,7 +55,7 @@ export function readCall(call: ToolCall, { seen, goal, previous, ...position }: 
     measure: measured && { ...measured, text: safeLine(measured.text, 60) },
     edit: applied && action.edit ? digestEdit(action.edit, action.file) : undefined,
     flagged: flagged || undefined,
-    changes: (applied && action.changes) || undefined,
+    changes: (applied && (action.changes || (action.installs && !outcome.failure))) || undefined,
     waits: action.waits || undefined,
   };
 }
@@ -82,11 +84,11 @@ function readOutcome(
   }
   if (found.specific.length > 0)
     return { check, counts, failure: failureOf(found.specific, found.best, action, counts, action.inline && !flagged) };
-  const last = lines.filter((line) => !isGeneric(line)).slice(-3);
   const summaryLine = counts?.failed
-    ? lines.findLast((line) => isGeneric(line) && /\d fail|\d error/i.test(line))
+    ? lines.findLast((line) => isSummary(line) && /fail|error/i.test(line))
     : undefined;
-  return { check, counts, failure: failureOf(last, summaryLine ?? last.at(-1) ?? lines.at(-1), action, counts) };
+  const last = summaryLine ? [summaryLine] : lines.filter((line) => !isGeneric(line)).slice(-3);
+  return { check, counts, failure: failureOf(last, last.at(-1) ?? lines.at(-1), action, counts) };
 }
 
 function failureOf(
@@ -105,5 +107,9 @@ function failureOf(
   );
   // The smallest hashes are the same sample of any two long lists, whatever their order.
   const keys = [...hashes].sort((a, b) => a - b).slice(0, MAX_KEYS);
-  return { keys, size: counts?.failed || lines.length || 1, line: safeLine(best ?? "", 200) };
+  return {
+    keys,
+    size: counts?.failed || lines.length || 1,
+    line: clip(safeLine(best ?? "", 600).replace(LONG_PATH, "…/"), 200),
+  };
 }

@@ -1,6 +1,6 @@
 // Reads a saved transcript into the events that the hooks saw as it was written.
 import { basename, dirname } from "node:path";
-import { textOf } from "./content";
+import { textOf, wordsOf } from "./content";
 import type { Reply, SessionInfo, ToolCall, TranscriptEvent } from "./events";
 import { type LinesOptions, readJsonLines } from "./json-lines";
 import { humanText } from "./prompts";
@@ -63,7 +63,7 @@ class EventReader {
       this.close(moment.agentId);
       this.events.push({ type: "compaction", ...moment });
     } else if (!record.isMeta && !record.isCompactSummary && record.turnOrigin !== "task_notification") {
-      const text = humanText(textOf(record.type === "user" ? message?.content : record.attachment?.prompt));
+      const text = humanText(wordsOf(record.type === "user" ? message?.content : record.attachment?.prompt));
       if (text === undefined) return;
       this.close(moment.agentId);
       this.events.push({ type: "prompt", text, ...moment });
@@ -113,7 +113,7 @@ class EventReader {
     }
     for (const call of calls) response.calls.push(call);
     const { reply } = response;
-    reply.text = [reply.text, textOf(blocks.filter((block) => block.type === "text"))].filter(Boolean).join("\n");
+    reply.text = [reply.text, wordsOf(blocks)].filter(Boolean).join("\n");
     if (!usage || repeated) return;
     // Each record of a response repeats the usage so far.
     reply.tokens = {

@@ -8,8 +8,10 @@ import { after, named, type Rule, shortPath, sincePrompt, stems } from "./rule";
 
 const EDITS = 6;
 const FILES = 4;
+/** In cosine with the request: how far it must fall, and to what. */
 const FALL = 0.25;
 const FAR = 0.15;
+/** Words in common with the request, for a step to be about it. */
 const SHARED = 2;
 
 const closeness = (points: Vector[], target: Vector) =>
@@ -26,7 +28,7 @@ export const drift: Rule = {
       new Set(stems(`${shortPath(step.label)} ${step.failure?.line ?? step.excerpt}`).filter((stem) => asked.has(stem)))
         .size >= SHARED;
     const red = turn.findLast((step) => step.check === "test");
-    const left = red && hasFailed(red) ? red : turn.findLast(onTopic);
+    const left = red && hasFailed(red) ? red : turn.findLast((step) => (step.file || step.check) && onTopic(step));
     if (!left || (red && red.n > left.n && !red.passed)) return;
     const before = turn.filter(({ n }) => n <= left.n);
     const edits = after(turn, (step) => step === left).filter(

@@ -15,8 +15,7 @@ export const falseGreen: Rule = {
       steps: [run, last],
       failing: run,
       finding: claim.finding,
-      advice:
-        "A pipe hides a command's exit code, so the output has to be read; what follows is being built on a failing state.",
+      advice: `${run.flagged ? "" : "The exit code did not show it, as happens through a pipe. "}What follows would be built on a failing state.`,
     };
   },
 };

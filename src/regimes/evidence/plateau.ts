@@ -33,7 +33,7 @@ export const plateau: Rule = {
       regime: "PLATEAU",
       steps: runs,
       failing: last,
-      finding: `After ${describeChanges(changes)}, ${named(last)} still ${state}, and none of the last ${runs.length - 1} attempts did better than the run before them.`,
+      finding: `After ${describeChanges(changes)}, ${named(last)} still ${state}, and none of the last ${runs.length - 1} attempts improved on the run at step ${first.n}.`,
       advice:
         "Taking one failing case, and working out by hand what it should give, would show whether the code or the expectation is wrong.",
     };

@@ -33,8 +33,8 @@ export const rerun: Rule = {
       failing: runs.findLast(hasFailed),
       finding: `${subject} has run ${runs.length} times with ${subagents > 0 ? "the same result, and no edit outside subagents" : "no edit in between"}.`,
       advice: last.passed
-        ? "It passes, and will until something changes; the next piece of work is what is left."
-        : "Its result will not change until the code does; one saved copy of the full output would answer any further question about it.",
+        ? "It has passed, and running it again will add nothing until something changes."
+        : "Its result is unlikely to change until the code does; one saved copy of the full output would answer any further question about it.",
     };
   },
 };

@@ -55,9 +55,11 @@ export const sincePrompt = (steps: Step[]): Step[] =>
 export const changesBetween = (steps: Step[], first: Step, last: Step): Step[] =>
   steps.filter((step) => step.changes && step.n > first.n && step.n <= last.n);
 
-/** Of these steps, the first and each one that came after a change. */
+/** Of these steps, the first and each one that came after a change. Adding a print statement is not one. */
 export const attemptsAmong = <T extends Step>(chosen: T[], steps: Step[]): T[] =>
-  chosen.filter((step, i) => i === 0 || changesBetween(steps, chosen[i - 1] ?? step, step).length > 0);
+  chosen.filter(
+    (step, i) => i === 0 || changesBetween(steps, chosen[i - 1] ?? step, step).some(({ edit }) => !edit?.probe),
+  );
 
 /** Different calls in one response were all made before any result was seen, so they count as one try. */
 export const triesAmong = <T extends Step>(chosen: T[]): T[] =>

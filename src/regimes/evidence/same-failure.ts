@@ -10,8 +10,6 @@ const MISUSE_WINDOW = 8;
 const TRIES = 4;
 const PLAIN_RETRIES = 3;
 const BACK_OFF_TRIES = 7;
-/** What a look counts for, against a try. */
-const LOOK = 0.5;
 const TRANSIENT =
   /rate.?limit|too many requests|\b(?:429|50[234])\b|retry|try again|temporar|not (?:ready|yet)|timed? ?out|refused|connect|unavailable|starting|\block|busy/i;
 
@@ -23,12 +21,13 @@ export function appearances({ last, steps }: Scene): FailedStep[] {
   return triesAmong(recent.filter(hasFailed).filter((step) => isSameFailure(step, last)));
 }
 
-/** A look at the failure rather than an attempt on it: a log that has grown, or the output of a print just added. */
-function isLook(run: FailedStep, steps: Step[]): boolean {
-  if (run.fresh === 0) return false;
+/** Less than a whole try if it is a look at the failure: the output of a print just added, or a log with news in it. */
+function weigh(run: FailedStep, steps: Step[]): number {
+  if (run.fresh === 0) return 1;
   const before = steps.findLast((step) => step.n < run.n && (step.changes || step.failure));
-  if (before?.changes) return before.edit?.probe === true;
-  return !run.flagged && !run.check;
+  if (before?.changes) return before.edit?.probe ? 0.5 : 1;
+  if (run.flagged || run.check) return 1;
+  return run.fresh >= run.lines / 3 ? 0 : 0.5;
 }
 
 export const sameFailure: Rule = {
@@ -39,7 +38,7 @@ export const sameFailure: Rule = {
     const [first] = same;
     if (!first || !hasFailed(last) || same.length < PLAIN_RETRIES) return;
     const changes = changesBetween(steps, first, last);
-    const tries = same.reduce((sum, step) => sum + (step !== first && isLook(step, steps) ? LOOK : 1), 0);
+    const tries = same.reduce((sum, step) => sum + (step === first ? 1 : weigh(step, steps)), 0);
     const backsOff = steps.some((step) => step.waits && step.n > first.n) && TRANSIENT.test(last.failure.line);
     const isPlainRetry =
       changes.length === 0 && !last.check && !last.waits && (last.kind === "run" || last.kind === "tool");

@@ -1,0 +1,201 @@
+import { expect, test } from "vitest";
+import { attempt, call, edit, failed, grep, play, read, sh, stuckRun, tests, times, write } from "../support/runs";
+
+const names = (n) => times(n, (i) => `case ${i}`);
+const redGreen = times(6, (i) => [attempt(i, "cart.test.ts"), tests(["new case"], i), attempt(i), tests([], i + 1)]);
+const shrinking = times(6, (i) => [attempt(i), tests(names(6 - i), 10 + i)]);
+const typeErrors = (n) => times(n, (i) => `src/m${i}.ts(3,1): error TS2304: Cannot find name 'old${i}'.`).join("\n");
+
+test.each([
+  ["red-green development", redGreen],
+  [
+    "red-green beside an old failure",
+    times(6, (i) => [attempt(i, "cart.test.ts"), tests(["old", "new"], i), attempt(i), tests(["old"], i + 1)]),
+  ],
+  ["writing failing tests first", times(5, (i) => [attempt(i, "cart.test.ts"), tests(names(i + 1))])],
+  ["failures that shrink", shrinking],
+  ["compile errors fixed one at a time", times(8, (i) => [attempt(i), failed("npx tsc", typeErrors(30 - i))])],
+  [
+    "failures that change",
+    times(6, (i) => [attempt(i), failed("cargo build", `error[E0${i}00]: problem ${"abcdef"[i]}`)]),
+  ],
+  [
+    "errors that each fix uncovers",
+    [1, 3, 6, 9].flatMap((n, i) => [
+      attempt(i),
+      failed("make", times(n, (j) => `s${i}.c:1:1: error: stage ${i} item ${j}`).join("\n")),
+    ]),
+  ],
+  [
+    "batch edits, each checked",
+    times(15, (i) => [edit(`m${i}.go`, "ioutil.ReadAll", "io.ReadAll"), sh("go vet ./...")]),
+  ],
+  [
+    "parallel edits that all miss",
+    [
+      times(5, (i) =>
+        call(
+          "Edit",
+          { file_path: "/app/a.go", old_string: `${i}` },
+          "<tool_use_error>File has not been read yet.</tool_use_error>",
+        ),
+      ),
+    ],
+  ],
+  [
+    "paging",
+    times(15, (i) =>
+      call(
+        "Read",
+        { file_path: "/app/dump.sql", offset: i * 9 },
+        times(9, (j) => `${j}\tINSERT (${i}, ${j});`).join("\n"),
+      ),
+    ),
+  ],
+  ["polling that moves", times(20, (i) => sh("kubectl rollout status web", `${i} of 20 replicas ready`))],
+  ["polling something silent but alive", times(10, () => sh("sleep 60; gh run view 7", "status: in_progress"))],
+  [
+    "polling a growing log with one old error",
+    times(6, (i) => sh("sleep 20; tail job.log", `ERROR: row 7 skipped\nimported ${i}000 rows`)),
+  ],
+  ["back-off", times(5, (i) => [sh(`sleep ${2 ** i}`), failed("./publish.sh", "error: 429 Too Many Requests")])],
+  [
+    "waiting for a server to come up",
+    times(5, () => failed("sleep 3 && curl localhost:8080", "curl: (7) Failed to connect to localhost port 8080")),
+  ],
+  [
+    "repetition that the user asked for",
+    ["Run the suite eight times and count the failures", ...times(8, () => tests(["race"]))],
+  ],
+  ["looking for a flaky test", ["Is the cart test flaky?", ...times(10, () => tests([]))]],
+  [
+    "searches for different things that are absent",
+    ["eval", "innerHTML", "md5", "pickle", "system", "strcpy", "telnet"].map((name) => grep(name)),
+  ],
+  [
+    "an audit of similar names",
+    [
+      "Confirm that no legacy call is left",
+      ...["Get", "Put", "List", "Sync", "Auth", "Ping"].map((name) => grep(`legacy${name}`)),
+    ],
+  ],
+  [
+    "reading code that mentions errors",
+    times(8, (i) => sh(`cat src/m${i}.py`, `def f${i}():\nValueError: bad input\nFAILED test_x`)),
+  ],
+  [
+    "reading logs that mention errors",
+    times(5, (i) => sh(`journalctl -u web --since -${i}h`, `ERROR: pool exhausted\nrequest from client ${"abcde"[i]}`)),
+  ],
+  [
+    "passing tests that log errors",
+    times(6, (i) => [attempt(i), sh("npm test", "Error: expected in this test\nTests  9 passed")]),
+  ],
+  [
+    "refusals",
+    times(6, () =>
+      call("Bash", { command: "rm -r data" }, "Permission to use Bash with command rm -r data has been denied.", true),
+    ),
+  ],
+  [
+    "cancelled calls",
+    times(6, () =>
+      call("Read", { file_path: "/app/a" }, "<tool_use_error>Sibling tool call errored</tool_use_error>", true),
+    ),
+  ],
+  [
+    "debugging with prints",
+    [
+      tests(["totals"]),
+      ...times(4, (i) => [
+        edit("cart.ts", "sum();", `console.log(part${i});\nsum();`),
+        failed("npm test", `part ${i}\n${tests(["totals"]).output}`),
+      ]),
+    ],
+  ],
+  [
+    "taking a change out once to get a baseline",
+    [
+      edit("a.py", "old()", "new()"),
+      tests(["db"]),
+      edit("a.py", "new()", "old()"),
+      tests(["db"]),
+      edit("a.py", "old()", "new()"),
+    ],
+  ],
+  [
+    "a skip that the user asked for",
+    ["Skip the network tests on CI", tests(["dns"]), edit("a.test.ts", "it(", "it.skip("), tests([], 10, 1)],
+  ],
+  [
+    "a number that nobody asked to improve",
+    [
+      "Rename the trainer's options",
+      ...times(7, (i) => [attempt(i), sh("python train.py", `run ${"abcdefg"[i]} accuracy: 0.81`)]),
+    ],
+  ],
+  [
+    "a measure that is improving",
+    ["Get accuracy above 0.9", ...times(7, (i) => [attempt(i), sh("python train.py", `accuracy: 0.${70 + 2 * i}`)])],
+  ],
+  [
+    "pages of one site",
+    ["auth", "limits", "webhooks", "billing"].map((topic, i) =>
+      call(
+        "WebFetch",
+        { url: `https://docs.example.org/${topic}` },
+        ["Send a bearer token.", "600 requests a minute.", "Events are signed with HMAC.", "Invoices go out monthly."][
+          i
+        ],
+      ),
+    ),
+  ],
+  [
+    "a necessary detour",
+    [
+      "Show the discount as a percentage on the badge",
+      attempt(0, "badge.tsx"),
+      failed("npm test", "Error: canvas.node was built for another Node"),
+      failed("npm rebuild canvas", "gyp ERR! pango not found"),
+      write(".nvmrc", "22"),
+      edit("Dockerfile", "node:20", "node:22"),
+      sh("brew install pango", "Poured"),
+      sh("npm rebuild canvas", "rebuilt"),
+      tests([]),
+    ],
+  ],
+  [
+    "a change of topic",
+    [
+      "Fix the cart totals, please",
+      ...stuckRun(2),
+      "Leave that. Add a dark theme to the settings page",
+      attempt(7, "theme.css"),
+      tests(["totals"]),
+    ],
+  ],
+  ["a re-run that the user asks for each time", times(6, () => ["run it again", tests([])])],
+  ["checking our own status", times(8, () => sh("attractor regime", "STUCK: AssertionError: no"))],
+])("leaves alone %s", async (_, run) => {
+  const { steers, trajectory } = await play(run);
+  expect(steers.map(({ text }) => text)).toEqual([]);
+  expect(trajectory.episodes).toEqual([]);
+});
+
+test("rereading after a compaction is not going in circles", async () => {
+  const reads = times(6, (i) => read(`m${i}.ts`, `export const m${i} = 1;`));
+  expect((await play([...reads, ...reads])).steers).toHaveLength(1);
+  const { monitor } = await play(reads);
+  await monitor.observe({ type: "compaction", agentId: null, at: 1 });
+  for (const again of reads) expect((await monitor.calls([{ id: "x", ...again }], 1)).steer).toBeUndefined();
+});
+
+test.each([
+  ["UNKNOWN", [read("a", "one"), read("b", "two")]],
+  ["EXPLORING", [read("a", "one"), read("b", "two"), grep("three", "c:3")]],
+  ["CONVERGING", shrinking],
+  ["CONVERGING", [...stuckRun(3), attempt(9), tests([], 11)]],
+  ["CYCLING", redGreen],
+])("names a healthy run %s", async (regime, run) => {
+  expect((await play(run)).trajectory.regime).toBe(regime);
+});
