@@ -1,9 +1,10 @@
 // What every hook does around its own job: read the payload, print at most one JSON object, and exit 0 whatever happens.
-import { readFileSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { currentSessionId } from "../monitor/session-name";
 import { type Payload, parsePayload } from "../steps/payload";
 import { logError } from "../store/log";
 import { loadSettings, type Settings } from "../store/settings";
+import { readStdin } from "../store/stdin";
 
 export interface HookCall {
   payload: Payload;
@@ -29,7 +30,7 @@ export async function runHook(event: string, hook: Hook): Promise<void> {
   const log = (error: unknown) => logError(event, error);
   process.on("uncaughtException", log);
   try {
-    const payload = parsePayload(readFileSync(0, "utf8"));
+    const payload = parsePayload(readStdin());
     const project = process.env.CLAUDE_PROJECT_DIR || payload.cwd || null;
     const settings = loadSettings(
       { sessionId: currentSessionId(payload.session_id), project: project ?? undefined },

@@ -16,7 +16,7 @@ import type { Hook, HookCall } from "./run-hook";
 const MAX_REPORTS = 5;
 
 export const stop: Hook = async (call) => {
-  const { payload, settings, project, agentId } = call;
+  const { settings, project, agentId } = call;
   const { monitor, sessionId } = await monitorFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;

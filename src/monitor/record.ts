@@ -10,6 +10,8 @@ import { hash } from "../steps/text";
 import type { Trajectory } from "./trajectory";
 
 export const MAX_STATE_CHARS = 4000;
+/** Of a larger batch, the earlier calls are counted but not read. */
+const MAX_BATCH = 200;
 /** How far back a line counts as already seen. */
 const REMEMBERED_STEPS = 30;
 
@@ -43,7 +45,8 @@ export function recordCompaction(trajectory: Trajectory): void {
 export function recordCalls(trajectory: Trajectory, calls: ToolCall[], at: number): Step[] {
   const batch = trajectory.total + 1;
   const flagged = trajectory.flagged.splice(0);
-  return calls.map((call) => {
+  trajectory.total += Math.max(0, calls.length - MAX_BATCH);
+  return calls.slice(-MAX_BATCH).map((call) => {
     const seen = trajectory.steps.slice(-REMEMBERED_STEPS).map(({ prints = "" }) => prints);
     const context = {
       n: trajectory.total + 1,

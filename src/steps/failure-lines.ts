@@ -73,15 +73,15 @@ export function readFailureLines(lines: string[], passing: boolean): FailureLine
     if (rank > (best?.rank ?? -1)) best = { line, rank };
   }
   // `tail` may have left nothing but the end of a stack trace.
-  failing ||= !passing && lines.length > 2 && lines.slice(-3).every((line) => line.startsWith("at "));
+  failing ||= !passing && lines.length > 1 && lines.slice(-2).every((line) => /^at .*:\d+\)?$/.test(line));
   return { failing, specific, best: best?.line };
 }
 
 function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
   if (DIAGNOSTIC.test(text) || /^\w+_test\.go:/.test(text)) return 3;
-  // The name of a file says less than the name of a test.
-  return cause ? 2 : Number(!/^FAIL \S+$/.test(text));
+  // A heading or the name of a file says less than the name of a test.
+  return cause ? 2 : Number(!/^FAIL \S+$|:$/.test(text));
 }
 
 export const isGeneric = (line: string): boolean => GENERIC.test(shortened(line)) || isSummary(line);
