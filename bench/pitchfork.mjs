@@ -1,44 +1,23 @@
-// How often PITCHFORK shows on healthy runs. Needs ../shared/eval and `npm run build`; takes a few minutes.
-// Usage: node bench/pitchfork.mjs [N], to read every Nth run (default 3).
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+// How often PITCHFORK shows on healthy runs. Takes a few minutes.
+import { evalSets, importSource, loadModel, playCase } from "./support/source.mjs";
 
-const at = (path) => new URL(path, import.meta.url);
-const every = Number(process.argv[2] ?? 3);
+const EVERY_NTH_RUN = 3;
 const MAX_STEPS = 100;
 const FIRST_CHECK = 6;
 
-if (!Number.isInteger(every) || every < 1) throw new Error("N must be a whole number, 1 or more");
-if (!existsSync(at("../../shared/eval"))) {
-  console.log("Skipped: ../shared/eval is not there.");
-  process.exit(0);
-}
-
-process.env.ATTRACTORFLOW_CACHE ??= fileURLToPath(at("../.cache"));
-const { readCases } = await import(at("../../shared/eval/cases.mjs"));
-const embed = await (await import(at("../dist/embedding-model.js"))).default.loadModel();
-const entryPoints = [fileURLToPath(at("../src/dynamics/bifurcation.ts"))];
-const [bundle] = buildSync({ entryPoints, bundle: true, format: "esm", write: false }).outputFiles;
-const { bifurcationOf } = await import(`data:text/javascript,${encodeURIComponent(bundle.text)}`);
-
-/** Close to what the monitor embeds: the call, then its failure lines or else the start of its output. */
-function textOf({ tool, input, output, error }) {
-  const subject = String(input.command ?? input.file_path ?? input.path ?? input.pattern ?? "").slice(0, 200);
-  const lines = error || tool === "Bash" ? output.split("\n") : [];
-  const failures = lines.filter((line) => /\b(error|fail(ed|ure)?|panic|exception)\b/i.test(line));
-  return `${tool} ${subject}\n${(failures.join("\n") || output).slice(0, 300)}`;
-}
+const { cases } = await evalSets();
+const { bifurcationOf, embeddedText } = importSource("dynamics/bifurcation", "steps/step");
+const embed = await loadModel();
 
 const rows = {};
 for (const set of ["ordinary", "solved"]) {
-  const runs = readCases(fileURLToPath(at(`../../shared/eval/${set}.jsonl.gz`))).filter((_, i) => i % every === 0);
+  const runs = cases(set).filter((_, i) => i % EVERY_NTH_RUN === 0);
   const row = { runs: runs.length, checks: 0, pitchforks: 0, "ignoring tools": 0 };
-  for (const { steps } of runs) {
+  for (const run of runs) {
     const [vectors, tools] = [[], []];
-    for (const step of steps.slice(0, MAX_STEPS)) {
-      vectors.push(await embed(textOf(step)));
-      tools.push(step.tool);
+    for (const { steps } of await playCase({ ...run, steps: run.steps.slice(0, MAX_STEPS) })) {
+      vectors.push(await embed(embeddedText(steps[0])));
+      tools.push(steps[0].tool);
       if (vectors.length < FIRST_CHECK) continue;
       row.checks++;
       if (bifurcationOf(vectors).type !== "PITCHFORK") continue;

@@ -16,6 +16,9 @@ addToolCommands(program);
 addCheckpointCommands(program);
 addMemoryCommands(program);
 
+// A reader such as `head` may stop listening before we have finished.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? undefined : 1));
+
 program.parseAsync().catch((error: unknown) => {
   console.error(`attractor: ${printable(messageOf(error))}`);
   process.exitCode = 1;

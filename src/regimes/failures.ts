@@ -7,6 +7,8 @@ export type Failing = Pick<FailedStep, "failure" | "call" | "kind" | "label" | "
 
 export const hasFailed = (step: Step): step is FailedStep => step.failure !== undefined;
 
+export const isSyntaxError = ({ line }: Failure): boolean => /syntax ?error|IndentationError|TabError/i.test(line);
+
 /** The share of their lines that two failures have in common, from 0 to 1. */
 export function overlap(a: Failure, b: Failure): number {
   const shared = a.keys.filter((key) => b.keys.includes(key)).length;

@@ -3,11 +3,12 @@ import { hash } from "./text";
 
 const MAX_CHARS = 100_000;
 const COMMENT = /^(?:\/\/|\/?\*|# ).*| (?:\/\/|#) .*/;
-const PROSE_FILE = /\.(?:mdx?|rst|txt)$/;
 const PRINTS =
   /\b(?:e?print(?:f|ln)?!?|F?[Pp]rint(?:f|ln)|console\.\w+|[Ll]og(?:ger)?\.(?:[Dd]ebug|[Ii]nfo)|Logf?|dbg!|WriteLine)\(|^(?:puts|pp?) /;
 const SWITCHES_OFF =
   /\b(?:it|test|describe|context)\.skip\b|\bx(?:it|test|describe)[ (]|mark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.skip\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|^skip\b ?["'(]|\bDISABLED_|GTEST_SKIP/;
+
+export const isProseFile = (path: string): boolean => /\.(?:mdx?|rst|txt)$/.test(path);
 
 export interface EditDigest {
   /** Hashes of the lines of code that went and came; 0 for none. */
@@ -30,7 +31,7 @@ export function digestEdit({ before, after }: { before: string; after: string },
   return {
     removed: hashOf(removed),
     added: hashOf(added),
-    skips: PROSE_FILE.test(file) ? 0 : skips(next) - skips(old),
+    skips: isProseFile(file) ? 0 : skips(next) - skips(old),
     probe,
   };
 }

@@ -165,6 +165,14 @@ test.each([
     ],
   ],
   [
+    "carrying out a plan",
+    [
+      "Carry out docs/rewrite-plan.md",
+      read("docs/rewrite-plan.md", "# Rewrite plan"),
+      ...times(9, (i) => write(`auth/token${i}.go`, "package auth")),
+    ],
+  ],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

@@ -97,6 +97,15 @@ const TROUBLE = [
     "STUCK",
     times(15, () => sh("sleep 60; ./status", "queued")),
   ],
+  [
+    "blind edits that keep breaking a file",
+    "broken-edits",
+    "STUCK",
+    ["IndentationError: unexpected indent", "SyntaxError: invalid syntax"].flatMap((error, i) => [
+      sh(`sed -i '${40 + i}i x = 1' a.py`),
+      failed("python a.py", error),
+    ]),
+  ],
   ["edit and revert", "revert", "OSCILLATING", times(4, swap)],
   [
     "rewriting a file with two versions in turn",

@@ -1,6 +1,7 @@
 // The work has left the goal: it began near the request, and has gone on to edit other things. Vectors alone would
 // cry wolf at every detour, so they only confirm what the words already show.
 import { dot, type Vector } from "../../embedding/vector";
+import { isProseFile } from "../../steps/edits";
 import { embeddedText, type Step } from "../../steps/step";
 import { code, count, quote } from "../../steps/text";
 import { hasFailed } from "../failures";
@@ -28,7 +29,10 @@ export const drift: Rule = {
       new Set(stems(`${shortPath(step.label)} ${step.failure?.line ?? step.excerpt}`).filter((stem) => asked.has(stem)))
         .size >= SHARED;
     const red = turn.findLast((step) => step.check === "test");
-    const left = red && hasFailed(red) ? red : turn.findLast((step) => (step.file || step.check) && onTopic(step));
+    // A request that points at a plan shares its words with the plan, and not with the work.
+    const followsPlan = turn.some((step) => isProseFile(step.file ?? "") && onTopic(step));
+    const left =
+      red && hasFailed(red) ? red : !followsPlan && turn.findLast((step) => (step.file || step.check) && onTopic(step));
     if (!left || (red && red.n > left.n && !red.passed)) return;
     const before = turn.filter(({ n }) => n <= left.n);
     const edits = after(turn, (step) => step === left).filter(
@@ -36,6 +40,9 @@ export const drift: Rule = {
     );
     const files = new Set(edits.map((step) => step.file));
     if (edits.at(-1) !== last || edits.length < EDITS || files.size < FILES) return;
+
+    // With no failing test to show for it, this is worth one notice and no more.
+    if (!hasFailed(left) && edits.length > EDITS + 1) return;
 
     const early = before.slice(-3);
     const [target, ...points] = vectors([goal.text, ...[...early, ...edits.slice(-EDITS)].map(embeddedText)]) ?? [];

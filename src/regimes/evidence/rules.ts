@@ -1,3 +1,4 @@
+import { brokenEdits } from "./broken-edits";
 import { cycle } from "./cycle";
 import { drift } from "./drift";
 import { emptySearches } from "./empty-searches";
@@ -25,6 +26,7 @@ export const RULES: Rule[] = [
   seeSaw,
   cycle,
   sameFailure,
+  brokenEdits,
   plateau,
   flatMeasure,
   endlessWait,

@@ -1,11 +1,9 @@
 // Fixing one failure brings back another, in a ring of two or three.
 import { quote } from "../../steps/text";
-import { clears, hasFailed, isSameFailure } from "../failures";
+import { clears, hasFailed, isSameFailure, isSyntaxError } from "../failures";
 import { after, attemptsAmong, changesBetween, describeChanges, named, type Rule } from "./rule";
 
 const WINDOW = 20;
-// An edit that does not even parse is a slip, not one side of a conflict.
-const SLIP = /SyntaxError|IndentationError/;
 
 export const seeSaw: Rule = {
   name: "see-saw",
@@ -15,7 +13,8 @@ export const seeSaw: Rule = {
     const failed = recent
       .filter(hasFailed)
       .filter((step) => step.call === last.call || (step.check && step.check === last.check));
-    const runs = attemptsAmong(failed, steps).filter(({ failure }) => !SLIP.test(failure.line));
+    // An edit that does not even parse is a slip, not one side of a conflict.
+    const runs = attemptsAmong(failed, steps).filter(({ failure }) => !isSyntaxError(failure));
     const turns = runs.filter((step, i) => !runs.slice(i + 1, i + 2).some((next) => isSameFailure(step, next)));
     const previous = turns.at(-2);
     if (!previous || turns.at(-1) !== last) return;
