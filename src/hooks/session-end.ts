@@ -5,9 +5,12 @@ import { currentSessionId } from "../monitor/session-name";
 import { pendingSteps } from "../monitor/vectors";
 import { trajectoryPath } from "../store/paths";
 import { startJob } from "./background";
+import { tellMemory } from "./hand-off";
 import type { Hook } from "./run-hook";
 
-export const sessionEnd: Hook = async ({ payload, settings, project }) => {
+export const sessionEnd: Hook = async (call) => {
+  const { payload, settings, project } = call;
+  await tellMemory(call, "ended");
   const sessionId = currentSessionId(payload.session_id) ?? payload.session_id;
   if (!settings.persist || !existsSync(trajectoryPath(sessionId))) return;
   const pending = await fileCell({ sessionId, agentId: null, project }).update((trajectory) => {

@@ -7,19 +7,22 @@ import { claimSessionId } from "../monitor/session-name";
 import { makePrivateDir, PRIVATE_FILE } from "../store/files";
 import { storeDir } from "../store/paths";
 import { startJob } from "./background";
+import { tellMemory } from "./hand-off";
 import type { Hook } from "./run-hook";
 
 const DAY_MS = 86_400_000;
 const NO_MODEL =
   "AttractorFlow: the embedding model is not installed. Loops are still caught from tool output; `attractor install` adds the rest.";
 
-export const sessionStart: Hook = async ({ payload, settings, project, agentId, now }) => {
+export const sessionStart: Hook = async (call) => {
+  const { payload, settings, project, agentId, now } = call;
   if (!settings.persist) return;
   const sessionId = await claimSessionId(payload.session_id, project);
   if (payload.source === "compact") {
     await fileCell({ sessionId, agentId, project }).update(recordCompaction);
     return;
   }
+  await tellMemory(call, "started");
   if (isDue("tidied", DAY_MS, now)) startJob("tidy");
   const tells =
     settings.mode !== "observe" && !modelInstalled() && isDue("told-of-model", Number.POSITIVE_INFINITY, now);

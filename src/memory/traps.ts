@@ -1,8 +1,11 @@
 // The traps of each project: loops that the agent once got out of.
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { overlap } from "../regimes/failures";
 import { type Trap, trapSchema } from "../regimes/traps";
+import { code, inert, quote } from "../steps/text";
+import { listDir } from "../store/files";
 import { fileName, storeDir } from "../store/paths";
 import { readStored, updateStored } from "../store/stored-file";
 
@@ -15,6 +18,35 @@ export const trapsPath = (project: string): string => join(trapsDir(), `${fileNa
 
 /** Oldest first. */
 export const readTraps = (project: string): Trap[] => readStored(trapsPath(project), TRAPS_FORMAT)?.traps ?? [];
+
+/** Every project's traps. A file that cannot be read is passed to `report`. */
+export function allTraps(report: (error: unknown) => void): { project: string; traps: Trap[] }[] {
+  return listDir(trapsDir())
+    .filter((name) => name.endsWith(".json"))
+    .flatMap((name) => {
+      try {
+        return readStored(join(trapsDir(), name), TRAPS_FORMAT) ?? [];
+      } catch (error) {
+        report(error);
+        return [];
+      }
+    });
+}
+
+/** The traps of the nearest project that `folder` is in. */
+export function trapsAround(folder: string): { project: string; traps: Trap[] } {
+  for (let project = resolve(folder); ; project = dirname(project)) {
+    if (existsSync(trapsPath(project))) return { project, traps: readTraps(project) };
+    // A repository inside another project's folder, such as the home folder, is a project of its own.
+    if (project === dirname(project) || existsSync(join(project, ".git"))) return { project: folder, traps: [] };
+  }
+}
+
+/** One line that is safe in a prompt or a terminal. */
+export const trapLine = ({ label, failure, escape: steps }: Trap): string =>
+  `${code(label)} kept failing with ${quote(failure.line)}, and passed after ${inert(steps.join(", then "), 400)}.`;
+
+export const forgetTraps = (): void => rmSync(trapsDir(), { recursive: true, force: true, maxRetries: 3 });
 
 /** The latest way out of a failure replaces an earlier one. */
 export async function keepTrap(project: string, trap: Trap): Promise<void> {

@@ -1,3 +1,68 @@
 import type { Command } from "commander";
+import { htmlOption } from "./html-option";
+import { jsonOption, wholeNumber } from "./options";
 
-export function addMemoryCommands(_program: Command): void {}
+const PROPOSERS = "local, cli (your Claude Code login) or api, the last two with an optional :MODEL";
+const INPUTS = "transcripts or folders of them, JSON messages, text files, or - for standard input";
+
+const commaList = (value: string, earlier: string[] = []) => [
+  ...earlier,
+  ...value.split(",").flatMap((item) => item.trim() || []),
+];
+
+export function addMemoryCommands(program: Command): void {
+  program
+    .command("context")
+    .description("print the memory as a block for a system prompt; nothing if it is empty")
+    .option("--max-chars <n>", "the block's greatest length (default: 4000)", wholeNumber)
+    .option("--project", "only the areas of work that came up in this project")
+    .option("--session [id]", "add a session's regime; by default the current one, or this project's latest")
+    .option("--traps", "add the loops that an agent got out of in this project")
+    .addOption(jsonOption())
+    .action(async (options) => (await import("../actions/context")).context(options));
+
+  const memory = program.command("memory").description("see and change the long-term memory of what you work on");
+  const command = (usage: string, description: string) =>
+    memory.command(usage).description(description).addOption(jsonOption());
+  const reports = () => import("../actions/memory-reports");
+  const edits = () => import("../actions/memory-edits");
+  const ingests = () => import("../actions/memory-ingest");
+
+  command("show", "show each area of work (basin), its weight and its trend")
+    .addOption(htmlOption())
+    .action(async (options) => (await reports()).show(options));
+  command("ingest", "learn from conversations; each counts once")
+    .argument("[path...]", INPUTS)
+    .option("--all", "all of Claude Code's saved sessions")
+    .option("--proposer <name>", PROPOSERS)
+    .action(async (paths, options) => (await ingests()).ingest(paths, options));
+  command("compare", "show what several proposers make of one conversation; changes nothing")
+    .argument("<path>", "a transcript, JSON messages, a text file, or - for standard input")
+    .option("--proposers <names>", `with commas between: ${PROPOSERS} (default: each that can run)`, commaList)
+    .action(async (path, options) => (await ingests()).compare(path, options));
+  command("runs", "list the latest ingests and comparisons")
+    .argument("[filter]", "the start of a conversation's key, or part of an engine's or model's name")
+    .option("--limit <n>", "how many to list", wholeNumber, 20)
+    .action(async (filter, options) => (await reports()).runs(filter, options));
+  command("history", "show the weights after each of the last ten changes").action(async (options) =>
+    (await reports()).history(options),
+  );
+  command("seed", "start from basins of your own")
+    .argument("<file>", "a JSON list of {label, description, keywords}")
+    .option("--force", "replace the memory that is there")
+    .action(async (file, options) => (await edits()).seed(file, options));
+  command("add <label> [description]", "add a basin")
+    .option("--keywords <words>", "with commas between", commaList)
+    .action(async (label, description, options) => (await edits()).add(label, description, options));
+  command("remove <id>", "remove a basin").action(async (id, options) => (await edits()).remove(id, options));
+  command("traps", "list the loops that an agent got out of in this project")
+    .option("--all", "in every project")
+    .action(async (options) => (await reports()).traps(options));
+  command("push", "copy this machine's memory to the Worker at ATTRACTOR_API_URL")
+    .option("--force", "replace the memory that is there")
+    .action(async (options) => (await edits()).push(options));
+  command("forget", "delete the memory, its history and log, and all traps")
+    .option("--traps", "only the traps")
+    .option("--yes", "do not ask first")
+    .action(async (options) => (await edits()).forget(options));
+}

@@ -1,0 +1,76 @@
+import { loadModel } from "../../embedding/model";
+import { fileStore } from "../../memory/file-store";
+import { type IngestResult, tryProposer } from "../../memory/ingest";
+import { usesWorker } from "../../memory/location";
+import { openForChange, openMemory } from "../../memory/open";
+import { proposerNamed } from "../../memory/proposers";
+import { memorySettings } from "../../memory/settings";
+import { type Source, sourcesOf } from "../../memory/sources";
+import { emptyMemory } from "../../memory/store";
+import { messageOf, printable } from "../../steps/text";
+import { projectsDir } from "../../steps/transcript-files";
+import { loadSettings } from "../../store/settings";
+import { comparisonView, ingestView } from "../../views/memory-runs";
+import { ensureModel } from "../model";
+import { printJson } from "../output";
+import { progressBar } from "../progress";
+
+type Outcome = { source: string } & (IngestResult | { applied: false; reason: string; error?: string });
+
+async function model() {
+  if (!(await ensureModel())) throw new Error("the local proposer needs the embedding model");
+  return loadModel();
+}
+
+const nameOf = ({ name }: Source) => (name === "-" ? "standard input" : name);
+const warn = (text: string) => console.error(`attractor: ${printable(text)}`);
+
+export async function ingest(given: string[], options: { all?: boolean; proposer?: string; json?: boolean }) {
+  const paths = options.all ? [...given, projectsDir()] : given;
+  if (paths.length === 0 && process.stdin.isTTY) throw new Error("name what to ingest, or use --all for past sessions");
+  const memory = await openForChange({ proposer: options.proposer, model });
+  const sources = await sourcesOf(paths.length > 0 ? paths : ["-"], memorySettings(loadSettings().memory));
+  const outcomes: Outcome[] = [];
+  const bar = progressBar(`Reading ${sources.length} conversations`);
+  if (sources.length > 1) bar.start(sources.length, 0);
+  try {
+    for (const source of sources) {
+      // One unreadable file does not stop the rest. A failed proposer does, since it would fail on each.
+      const read = await source.read().catch((error: unknown) => ({ error: messageOf(error) }));
+      const found = { source: nameOf(source), applied: false } as const;
+      if (typeof read === "string") outcomes.push({ ...found, reason: read });
+      else if ("error" in read) outcomes.push({ ...found, reason: "unreadable", ...read });
+      else outcomes.push({ ...found, ...(await memory.ingest(read)) });
+      bar.increment();
+    }
+  } finally {
+    bar.stop();
+    for (const outcome of outcomes) {
+      if (options.json) printJson(outcome);
+      if (outcome.applied) outcome.warnings.forEach(warn);
+      else if ("error" in outcome) {
+        warn(`${outcome.source}: ${outcome.error}`);
+        process.exitCode = 1;
+      }
+    }
+    if (!options.json && outcomes.some((outcome) => !("error" in outcome))) console.log(ingestView(outcomes));
+  }
+}
+
+export async function compare(path: string, options: { proposers?: string[]; json?: boolean }): Promise<void> {
+  const { memory: section, persist } = loadSettings();
+  const settings = memorySettings(section);
+  const names = options.proposers ?? ["local", "cli", ...(process.env.ANTHROPIC_API_KEY ? ["api"] : [])];
+  const proposers = names.map((name) => proposerNamed(name, settings.summaryModel, model));
+  const [source, ...others] = await sourcesOf([path], settings);
+  if (!source || others.length > 0) throw new Error(`${path} holds several conversations; name one`);
+  const conversation = await source.read().catch((error: unknown) => messageOf(error));
+  if (typeof conversation === "string") throw new Error(`${nameOf(source)}: ${conversation}`);
+
+  const memory = usesWorker() ? { ...emptyMemory(), state: await openMemory().state() } : await fileStore.read();
+  const runs = await Promise.all(proposers.map((proposer) => tryProposer(proposer, conversation, memory)));
+  if (persist && !usesWorker()) for (const run of runs) await fileStore.log(run);
+  if (options.json) printJson(runs);
+  else console.log(comparisonView(runs));
+  if (runs.every(({ error }) => error)) process.exitCode = 1;
+}

@@ -1,0 +1,49 @@
+import { openMemory } from "../../memory/open";
+import { reportOf } from "../../memory/rules/measures";
+import { allTraps, trapsAround } from "../../memory/traps";
+import { messageOf, printable } from "../../steps/text";
+import { historyView, memoryView, trapsView } from "../../views/memory";
+import { runsView } from "../../views/memory-runs";
+import { printJson } from "../output";
+import { writePage } from "../write-page";
+
+interface Options {
+  json?: boolean;
+}
+
+export async function show({ json, html }: Options & { html?: string }): Promise<void> {
+  const memory = openMemory();
+  const report = reportOf(await memory.state());
+  if (json) printJson(report);
+  else console.log(memoryView(report));
+  if (!html) return;
+  const { memoryPage } = await import("../../views/html/memory-page");
+  writePage(html, memoryPage({ ...report, history: await memory.history() }));
+}
+
+export async function history({ json }: Options): Promise<void> {
+  const snapshots = await openMemory().history();
+  if (json) printJson(snapshots);
+  else console.log(historyView(snapshots));
+}
+
+export async function runs(filter = "", { json, limit }: Options & { limit: number }): Promise<void> {
+  const found = (await openMemory().runs())
+    .filter(({ transcript, engine, model }) => transcript.startsWith(filter) || `${engine}:${model}`.includes(filter))
+    .slice(-limit);
+  if (json) printJson(found);
+  else console.log(runsView(found));
+}
+
+export function traps({ json, all }: Options & { all?: boolean }): void {
+  const projects = all
+    ? allTraps((error) => console.error(`attractor: ${printable(messageOf(error))}`))
+    : [trapsAround(process.env.CLAUDE_PROJECT_DIR || process.cwd())];
+  const listed = projects.flatMap(({ project, traps }) =>
+    traps.map(({ sessionId, at, label, failure, escape: steps }) => {
+      return { project, sessionId, at, call: label, failure: failure.line, escape: steps };
+    }),
+  );
+  if (json) printJson(listed);
+  else console.log(trapsView(projects));
+}

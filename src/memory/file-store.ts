@@ -1,0 +1,50 @@
+// The memory as files in the store.
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { messageOf } from "../steps/text";
+import { errorCode, listDir } from "../store/files";
+import { replaceLocked } from "../store/lock";
+import { storeDir } from "../store/paths";
+import { DAMAGED, readStored, updateStored } from "../store/stored-file";
+import { MEMORY_VERSION, memorySchema, runsSchema } from "./format";
+import { memoryDir, memoryPath } from "./location";
+import { emptyMemory, MAX_RUNS, type MemoryStore } from "./store";
+
+export const MEMORY_FORMAT = { version: MEMORY_VERSION, schema: memorySchema(), durable: true };
+const runsFormat = { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) };
+const runsPath = () => join(memoryDir(), "runs.json");
+
+export const fileStore: MemoryStore = {
+  read: async () => readStored(memoryPath(), MEMORY_FORMAT) ?? emptyMemory(),
+  update: async (change) =>
+    (await updateStored(memoryPath(), MEMORY_FORMAT, (memory) => change(memory ?? emptyMemory()))) ?? emptyMemory(),
+  async log(run) {
+    await updateStored(runsPath(), runsFormat, (log) => ({ runs: [...(log?.runs ?? []), run].slice(-MAX_RUNS) }));
+  },
+  runs: async () => readStored(runsPath(), runsFormat)?.runs ?? [],
+  async erase(at) {
+    if (!existsSync(storeDir())) return;
+    await replaceLocked(
+      memoryPath(),
+      () => JSON.stringify({ version: MEMORY_VERSION, ...emptyMemory(at) }),
+      MEMORY_FORMAT,
+    );
+    // The log, the queue, damaged copies, and the drafts of writers that were killed.
+    for (const path of listDir(memoryDir()).map((name) => join(memoryDir(), name))) {
+      if (path !== memoryPath()) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    }
+  },
+};
+
+/** Before a change: sets a damaged memory aside, so that a new one can begin. Resolves to what to tell the user. */
+export async function setAsideIfDamaged(): Promise<string | undefined> {
+  try {
+    await fileStore.read();
+    return undefined;
+  } catch (error) {
+    if (errorCode(error) !== DAMAGED) throw error;
+    await fileStore.update(() => undefined);
+    return `${messageOf(error)}; it is kept beside a new one, as memory.json.damaged-*`;
+  }
+}

@@ -1,0 +1,45 @@
+// The memory, for other applications. Whatever reads a file or loads a model is imported when it is first used.
+import type { ContextOptions } from "./context";
+import type { Engine } from "./engines/engine";
+import type { IngestResult } from "./ingest";
+import type { MemoryReport } from "./rules/measures";
+
+export { type BlockOptions, contextBlock } from "./block";
+export type { ContextOptions } from "./context";
+export type { ApiOptions, Engine, EngineOptions } from "./engines/engine";
+export { apiEngine, cliEngine } from "./engines/lazy";
+export type { Ingested, IngestResult, Skipped } from "./ingest";
+export { buildUpdatePrompt, type Prompt } from "./prompts";
+export { applyUpdate } from "./rules/apply";
+export type { BasinReport, MemoryReport } from "./rules/measures";
+export { parseUpdate } from "./rules/parse";
+export { type Basin, type Connection, emptyState, type MemoryState, type Pattern } from "./rules/state";
+export type { BasinChange, BasinSeed, Occasion, Update } from "./rules/update";
+
+/** A message as chat APIs write it. Only the text of the user and the assistant is read. */
+export interface ChatMessage {
+  role: string;
+  content: string | readonly { type: string; text?: string }[] | null;
+}
+
+export interface IngestOptions {
+  /** The name of the project that the conversation belongs to. */
+  project?: string;
+  /** Has a language model propose the update. By default, the proposer is the one in the settings. */
+  engine?: Engine;
+  model?: string;
+  summaryModel?: string;
+}
+
+/** The block that `attractor context` prints; empty if there is nothing to say. */
+export const context = async (options?: ContextOptions): Promise<string> =>
+  (await import("./library")).context(options);
+
+/** What `attractor memory show --json` prints. */
+export const readMemory = async (): Promise<MemoryReport> => (await import("./library")).readMemory();
+
+/** Learns from a conversation. Given the same one again with more turns, it takes only those. */
+export const ingest = async (
+  conversation: string | readonly ChatMessage[],
+  options?: IngestOptions,
+): Promise<IngestResult> => (await import("./library")).ingest(conversation, options);

@@ -1,0 +1,30 @@
+// The working parts of index.ts.
+import { loadSettings } from "../store/settings";
+import { type ContextOptions, contextOf, currentState } from "./context";
+import { fileStore } from "./file-store";
+import type { ChatMessage, IngestOptions } from "./index";
+import { messagesSchema, validate } from "./input";
+import { modelProposer } from "./model-proposer";
+import { openForChange, openMemory } from "./open";
+import { reportOf } from "./rules/measures";
+import type { MemoryStore } from "./store";
+import { volatileStore } from "./volatile-store";
+
+/** Without persistence, changes go to a copy of the memory that lasts as long as the process. */
+let copy: Promise<MemoryStore> | undefined;
+
+const state = async () => (copy && !loadSettings().persist ? (await (await copy).read()).state : currentState());
+
+export const context = async (options?: ContextOptions) => (await contextOf(await state(), options)).text;
+
+export const readMemory = async () => reportOf(await state());
+
+export async function ingest(conversation: string | readonly ChatMessage[], options: IngestOptions = {}) {
+  const { project, engine, model, summaryModel } = options;
+  const given = typeof conversation === "string" ? [{ role: "user", content: conversation }] : conversation;
+  const messages = validate(messagesSchema, given, "the conversation");
+  const proposer = engine && modelProposer(engine, model, summaryModel);
+  if (loadSettings().persist) return (await openForChange({ proposer })).ingest({ messages, project });
+  copy ??= fileStore.read().then(volatileStore);
+  return openMemory({ proposer, store: await copy }).ingest({ messages, project });
+}

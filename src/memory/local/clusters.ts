@@ -1,0 +1,74 @@
+// Sequential k-means with no fixed k: a conversation joins the nearest cluster, or starts one if none is near.
+import { decodeVector, dot, encodeVector } from "../../embedding/vector";
+import { sum } from "../rules/weights";
+import type { Cluster, Tally } from "../store";
+import { mix, type Reading } from "./reading";
+import { termKey } from "./terms";
+
+const SAME_PROJECT = 0.15;
+const OTHER_PROJECT = -0.12;
+/** A cluster weighs no more than this against a newcomer, so that it follows the work as that changes. */
+const INERTIA = 40;
+const MAX_TERMS = 60;
+const MAX_NAMES = 8;
+
+export function clusterOf({ vector, terms, project, languages }: Reading, joined: number): Cluster {
+  const once = (names: string[]): Tally => names.map((name) => [name, 1]);
+  return {
+    vector: encodeVector(vector),
+    length: 1,
+    size: 1,
+    joined,
+    terms: once(terms),
+    projects: once(project ? [project] : []),
+    languages: once(languages),
+  };
+}
+
+/** How alike their conversations are. Sharing a project counts for it, and having different ones against. */
+export function likeness(a: Cluster, b: Cluster): number {
+  // The plain cosine favours a broad cluster, whose centre is near everything; the mean over pairs, a narrow one.
+  const subject = dot(decodeVector(a.vector), decodeVector(b.vector)) * Math.sqrt(a.length * b.length);
+  if (a.projects.length === 0 || b.projects.length === 0) return subject;
+  const shareOf = ({ projects }: Cluster, name: string) =>
+    (projects.find(([other]) => other === name)?.[1] ?? 0) / sum(projects.map(([, times]) => times));
+  const shared = sum(a.projects.map(([name]) => Math.min(shareOf(a, name), shareOf(b, name))));
+  return subject + OTHER_PROJECT + (SAME_PROJECT - OTHER_PROJECT) * shared;
+}
+
+/** The others, the most alike first. */
+export const neighbours = (cluster: Cluster, clusters: Cluster[]) =>
+  clusters
+    .filter((other) => other !== cluster)
+    .map((other) => ({ cluster: other, likeness: likeness(cluster, other) }))
+    .sort((a, b) => b.likeness - a.likeness);
+
+/** Adds the conversations of `other` to `cluster`. */
+export function absorb(cluster: Cluster, other: Cluster): void {
+  const [own, added] = [Math.min(cluster.size, INERTIA), Math.min(other.size, INERTIA)];
+  const mean = mix(
+    decodeVector(cluster.vector),
+    (cluster.length * own) / (own + added),
+    decodeVector(other.vector),
+    (other.length * added) / (own + added),
+  );
+  cluster.vector = encodeVector(mean);
+  cluster.length = Math.sqrt(dot(mean, mean));
+  cluster.size += other.size;
+  cluster.joined = Math.max(cluster.joined, other.joined);
+  cluster.terms = addTallies(cluster.terms, other.terms, MAX_TERMS, termKey);
+  cluster.projects = addTallies(cluster.projects, other.projects, MAX_NAMES);
+  cluster.languages = addTallies(cluster.languages, other.languages, MAX_NAMES);
+}
+
+/** Half the places go to the latest, or a full tally would drop each new entry before it could be seen twice. */
+function addTallies(old: Tally, added: Tally, limit: number, keyOf = (text: string) => text): Tally {
+  const totals = new Map<string, Tally[number]>();
+  for (const [text, times] of [...added, ...old]) {
+    const [spelling, before] = totals.get(keyOf(text)) ?? [text, 0];
+    totals.set(keyOf(text), [text === text.toLowerCase() ? text : spelling, before + times]);
+  }
+  const latestFirst = [...totals.values()];
+  const commonest = latestFirst.toSorted((a, b) => b[1] - a[1]).slice(0, limit / 2);
+  return [...commonest, ...latestFirst.filter((entry) => !commonest.includes(entry))].slice(0, limit);
+}

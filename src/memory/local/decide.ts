@@ -1,0 +1,144 @@
+// From one conversation's cluster to an update: which basin it belongs to, and whether basins appear, merge or go.
+import { isIdle } from "../rules/measures";
+import { type Basin, basinId, type MemoryState } from "../rules/state";
+import type { Update } from "../rules/update";
+import type { Cluster } from "../store";
+import { absorb, likeness, neighbours } from "./clusters";
+import { nameOf, subjectsOf } from "./naming";
+import { leadChanged, touch } from "./touch";
+
+// Thresholds of likeness. Unrelated subjects are near 0.
+const BELONGS = 0.3;
+const STRAY_MERGES = 0.35;
+const MERGES = 0.5;
+/** A basin is preferred to a slightly nearer stray, or each basin would grow a twin. */
+const BASIN_BONUS = 0.08;
+/** A conversation bridges two basins if it is this much nearer to the second than the first basin is. */
+const BRIDGES = 0.1;
+
+const MAX_DISCOVERED = 12;
+const MAX_STRAYS = 40;
+/** A cluster goes when this many updates for each of its conversations have passed it by. */
+const PATIENCE = 25;
+
+/** `known` has a cluster for each basin, and strays that are too small for one yet. */
+export function decide(state: MemoryState, known: Cluster[], arrival: Cluster, isNew: boolean) {
+  const map = new ClusterMap(state, known);
+  const home = map.place(arrival, isNew);
+  map.prune();
+  const basin = map.basinOf(home);
+  const change = basin ? map.reinforce(basin, home, arrival) : map.promote(home);
+  const update: Update = { ...change, remove_basins: map.removed, settled_patterns: map.settled };
+  return { update, clusters: map.clusters };
+}
+
+class ClusterMap {
+  clusters: Cluster[];
+  readonly removed: NonNullable<Update["remove_basins"]> = [];
+  readonly settled: string[] = [];
+
+  constructor(
+    private readonly state: MemoryState,
+    known: Cluster[],
+  ) {
+    this.clusters = structuredClone(known).filter((cluster) => !cluster.basin || this.basinOf(cluster));
+  }
+
+  basinOf(cluster: Cluster | undefined): Basin | undefined {
+    return this.state.basins.find(({ id }) => id === cluster?.basin);
+  }
+
+  /** Returns the cluster that the conversation ends up in. */
+  place(arrival: Cluster, isNew: boolean): Cluster {
+    const pull = (near: { cluster: Cluster; likeness: number }) =>
+      near.likeness + (near.cluster.basin ? BASIN_BONUS : 0);
+    const [nearest] = neighbours(arrival, this.clusters)
+      .filter((near) => near.likeness >= BELONGS)
+      .sort((a, b) => pull(b) - pull(a));
+    const home = nearest?.cluster ?? structuredClone(arrival);
+    if (!nearest) {
+      this.clusters.push(home);
+      return home;
+    }
+    absorb(home, arrival);
+    if (!isNew) home.size--;
+
+    // Having moved, it may turn out to be the same as another.
+    const [twin] = neighbours(home, this.clusters);
+    if (!twin) return home;
+    const [keeper, other] = standing(home) >= standing(twin.cluster) ? [home, twin.cluster] : [twin.cluster, home];
+    if (other.named || twin.likeness < (other.size > 2 ? MERGES : STRAY_MERGES)) return home;
+    absorb(keeper, other);
+    this.drop(other, keeper.basin);
+    return keeper;
+  }
+
+  prune(): void {
+    const expiry = ({ joined, size }: Cluster) => joined + PATIENCE * size;
+    const strays = this.clusters.filter(({ basin }) => !basin).sort((a, b) => expiry(b) - expiry(a));
+    const stale = this.discovered().filter((cluster) => expiry(cluster) < this.state.updateCount);
+    const surplus = strays.slice(MAX_STRAYS).filter(({ joined }) => joined < this.state.updateCount);
+    for (const cluster of [...stale, ...surplus]) this.drop(cluster);
+  }
+
+  reinforce(basin: Basin, home: Cluster, arrival: Cluster): Update {
+    const others = this.clusters.filter((cluster) => cluster.basin && cluster !== home);
+    const bridged = neighbours(arrival, others).find(
+      (near) => near.likeness >= Math.max(BELONGS, likeness(home, near.cluster) + BRIDGES),
+    );
+    const { label, description } = nameOf(home, this.clusters, basin.label);
+    const keepsName = home.named || this.isTaken(label, basin);
+    return {
+      ...touch(basin, this.basinOf(bridged?.cluster), arrival, subjectsOf(home, this.clusters)),
+      describe_basins: keepsName ? [] : [{ id: basin.id, label, description }],
+      phase_shift: leadChanged(this.state.basins),
+    };
+  }
+
+  /** Makes a basin of a stray that has earned one, and otherwise notes it as emerging. */
+  promote(stray: Cluster): Update {
+    const seed = nameOf(stray, this.clusters);
+    if (stray.size < this.sizeNeeded() || this.isTaken(seed.label) || !this.makeRoom(stray)) {
+      stray.pattern ??= seed.label;
+      return { emerging_patterns: [stray.pattern] };
+    }
+    if (stray.pattern) this.settled.push(stray.pattern);
+    Object.assign(stray, { basin: basinId(seed.label), pattern: undefined });
+    return { new_basin: { ...seed, conversations: stray.size } };
+  }
+
+  /** A new memory has to say something soon. The more that it knows, the more evidence another basin needs. */
+  private sizeNeeded(): number {
+    const basins = this.state.basins.length;
+    if (basins >= 6 || this.clusters.some(({ named }) => named)) return 3;
+    return basins >= 3 ? 2 : 1;
+  }
+
+  private makeRoom(stray: Cluster): boolean {
+    if (this.discovered().length < MAX_DISCOVERED) return true;
+    const [weakest] = this.discovered()
+      .filter((cluster) => cluster.size < stray.size || isIdle(this.basinOf(cluster) as Basin, this.state.basins))
+      .sort((a, b) => a.joined - b.joined);
+    if (weakest) this.drop(weakest);
+    return weakest !== undefined;
+  }
+
+  private isTaken(label: string, own?: Basin): boolean {
+    return this.state.basins.some(
+      (basin) => basin !== own && [basin.id, basinId(basin.label)].includes(basinId(label)),
+    );
+  }
+
+  private discovered(): Cluster[] {
+    return this.clusters.filter(({ basin, named }) => basin && !named);
+  }
+
+  private drop(cluster: Cluster, into?: string): void {
+    this.clusters = this.clusters.filter((other) => other !== cluster);
+    if (cluster.basin) this.removed.push({ id: cluster.basin, into });
+    if (cluster.pattern) this.settled.push(cluster.pattern);
+  }
+}
+
+/** Of two that merge, the one with more standing stays. */
+const standing = ({ named, basin, size }: Cluster) => (named ? 2e9 : basin ? 1e9 : 0) + size;

@@ -1,0 +1,26 @@
+// A language model as the proposer: a cheap one summarises, and a strong one proposes the update.
+import type { Engine } from "./engines/engine";
+import type { Proposer } from "./ingest";
+import { buildConsolidationPrompt, buildSummaryPrompt, buildUpdatePrompt, type Prompt } from "./prompts";
+import { parseKeywords, parseSummary, parseUpdate } from "./rules/parse";
+
+export const SUMMARY_MODEL = "claude-haiku-4-5";
+export const UPDATE_MODEL = "claude-opus-5";
+/** Thinking counts against it too. */
+const MAX_TOKENS = 4000;
+
+export function modelProposer(engine: Engine, model = UPDATE_MODEL, summaryModel = SUMMARY_MODEL): Proposer {
+  const ask = ({ system, user }: Prompt, chosen = model) => engine.call(system, user, chosen, MAX_TOKENS);
+  return {
+    engine: engine.name,
+    model,
+    async propose({ messages, project, vibes: given }, { state }) {
+      const { summary, vibes } = given
+        ? { summary: messages[0]?.content ?? "", vibes: given }
+        : parseSummary(await ask(buildSummaryPrompt(messages, project), summaryModel));
+      const update = parseUpdate(await ask(buildUpdatePrompt(state, summary, vibes)));
+      return { summary, vibes, decide: () => ({ update }) };
+    },
+    consolidate: async (basin) => parseKeywords(await ask(buildConsolidationPrompt(basin))),
+  };
+}

@@ -1,0 +1,36 @@
+// The memory that the CLI and the library use: the Worker's if one is named, and otherwise this machine's.
+import type { Embed } from "../embedding/vector";
+import { loadSettings } from "../store/settings";
+import { fileStore, setAsideIfDamaged } from "./file-store";
+import type { Proposer } from "./ingest";
+import { usesWorker } from "./location";
+import { proposerNamed } from "./proposers";
+import { remoteService } from "./remote";
+import { type MemoryService, storeService } from "./service";
+import { memorySettings } from "./settings";
+import type { MemoryStore } from "./store";
+
+interface OpenOptions {
+  proposer?: string | Proposer;
+  model?: () => Promise<Embed>;
+  store?: MemoryStore;
+}
+
+export function openMemory({ proposer, model, store = fileStore }: OpenOptions = {}): MemoryService {
+  const settings = memorySettings(loadSettings().memory);
+  if (usesWorker() && store === fileStore) {
+    if (proposer) throw new Error("the Worker has its own proposer; unset ATTRACTOR_API_URL to choose another");
+    return remoteService();
+  }
+  const chosen = proposer ?? settings.proposer;
+  return storeService(store, typeof chosen === "string" ? proposerNamed(chosen, settings.summaryModel, model) : chosen);
+}
+
+export async function openForChange(options: OpenOptions = {}): Promise<MemoryService> {
+  if (!loadSettings().persist)
+    throw new Error("ATTRACTORFLOW_DISABLE_PERSISTENCE is 1, so the memory cannot be changed");
+  const service = openMemory(options);
+  const damage = !usesWorker() && (await setAsideIfDamaged());
+  if (damage) console.error(`attractor: ${damage}`);
+  return service;
+}

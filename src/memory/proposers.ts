@@ -1,0 +1,15 @@
+import { loadModel } from "../embedding/model";
+import type { Embed } from "../embedding/vector";
+import { oneLine } from "../steps/text";
+import { apiEngine, cliEngine } from "./engines/lazy";
+import type { Proposer } from "./ingest";
+import { localProposer } from "./local/proposer";
+import { modelProposer } from "./model-proposer";
+import { PROPOSER, PROPOSER_FORMS } from "./settings";
+
+export function proposerNamed(name: string, summaryModel?: string, model: () => Promise<Embed> = loadModel): Proposer {
+  if (!PROPOSER.test(name)) throw new Error(`a proposer is ${PROPOSER_FORMS}, not "${oneLine(name, 60)}"`);
+  if (name === "local") return localProposer(model);
+  const engine = name.startsWith("api") ? apiEngine() : cliEngine();
+  return modelProposer(engine, name.slice("api:".length) || undefined, summaryModel);
+}

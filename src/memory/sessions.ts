@@ -1,0 +1,52 @@
+// A saved Claude Code session as a conversation.
+import { homedir } from "node:os";
+import type { ToolCall } from "../steps/events";
+import { readJsonLines } from "../steps/json-lines";
+import { readTranscript } from "../steps/transcript";
+import type { Conversation, Message } from "./conversation";
+import { projectName } from "./location";
+
+export interface SavedSession {
+  conversation: Conversation;
+  sessionId?: string;
+  folder: string | null;
+}
+
+const editedFile = ({ tool, input }: ToolCall) => {
+  const path = input.file_path ?? input.notebook_path;
+  return /^(?:Multi|Notebook)?Edit$|^Write$/.test(tool) && typeof path === "string" ? [path] : [];
+};
+
+/** What the user and the main agent said, and which files were edited. No tool's output is read. */
+export async function readSavedSession(path: string): Promise<SavedSession> {
+  const messages: Message[] = [];
+  let session: Omit<SavedSession, "conversation"> = { folder: null };
+  for await (const event of readTranscript(path)) {
+    if (event.type === "session") session = { sessionId: event.sessionId, folder: event.project };
+    else if (event.agentId !== null) continue;
+    else if (event.type === "batch") {
+      const files = event.calls.flatMap(editedFile);
+      const last = messages.at(-1);
+      if (last && files.length > 0) last.files = [...(last.files ?? []), ...files];
+    } else if (event.type !== "compaction" && event.text) {
+      messages.push({ role: event.type === "prompt" ? "user" : "assistant", content: event.text, at: event.at });
+    }
+  }
+  const { folder } = session;
+  return {
+    ...session,
+    conversation: { messages, project: folder && folder !== homedir() ? projectName(folder) : undefined },
+  };
+}
+
+/** When a session began and whether it was a headless job, from its first message alone. */
+export async function glanceAt(path: string): Promise<{ startedAt: number; headless: boolean }> {
+  for await (const records of readJsonLines(path)) {
+    const first = (records as Record<string, unknown>[]).find(({ type }) => type === "user");
+    if (first)
+      return { startedAt: Date.parse(String(first.timestamp)) || 0, headless: isHeadlessEntry(first.entrypoint) };
+  }
+  return { startedAt: 0, headless: false };
+}
+
+const isHeadlessEntry = (entrypoint: unknown) => /^sdk|github-action/.test(String(entrypoint));

@@ -1,0 +1,64 @@
+// The "memory" section of config.json.
+import { homedir } from "node:os";
+import { isAbsolute } from "node:path";
+import * as z from "zod/mini";
+import { oneLine } from "../steps/text";
+import { configPath } from "../store/paths";
+import { contains } from "../store/settings";
+
+export interface MemorySettings {
+  /** Whether finished sessions are ingested without being asked. */
+  passive: boolean;
+  /** Whether jobs under `claude -p` or the SDK count as sessions. */
+  headless: boolean;
+  /** Projects in these folders are never ingested. */
+  exclude: string[];
+  proposer: string;
+  summaryModel?: string;
+  /** Whether finished sessions go to the Worker. */
+  upload: boolean;
+}
+
+export const PROPOSER = /^(?:local|(?:cli|api)(?::\S+)?)$/;
+export const PROPOSER_FORMS = "local, cli, api, cli:MODEL or api:MODEL";
+
+const expanded = (folder: string) => folder.replace(/^~(?=$|[\\/])/, homedir);
+const flag = [z.boolean(), "true or false"] as const;
+const RULES = {
+  passive: flag,
+  headless: flag,
+  exclude: [
+    z.array(z.string().check(z.refine((folder) => isAbsolute(expanded(folder))))),
+    "a list of absolute folders",
+  ],
+  proposer: [z.string().check(z.regex(PROPOSER)), PROPOSER_FORMS],
+  summaryModel: [z.string().check(z.regex(/^\S+$/)), "a model's name"],
+  upload: flag,
+} as const;
+
+/** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
+export function memorySettings(section: unknown = {}, report: (problem: string) => void = fail): MemorySettings {
+  const settings = { passive: true, headless: false, exclude: [], proposer: "local", upload: false };
+  const given = z.record(z.string(), z.unknown()).safeParse(section).data;
+  if (!given) report(`"memory" in ${configPath()} must be a JSON object`);
+  for (const [key, value] of Object.entries(given ?? {})) {
+    const name = `"memory.${oneLine(key, 40)}" in ${configPath()}`;
+    const [schema, expected] = Object.hasOwn(RULES, key) ? RULES[key as keyof typeof RULES] : [];
+    if (schema?.safeParse(value).success) Object.assign(settings, { [key]: value });
+    else {
+      if (schema) report(`${name} must be ${expected}, not ${oneLine(JSON.stringify(value), 60)}`);
+      else report(`${name} is unknown; the settings are ${Object.keys(RULES).join(", ")}`);
+    }
+  }
+  // A mistake must not let in what the user meant to keep out.
+  const unclear = (key: "passive" | "exclude") => given?.[key] !== undefined && given[key] !== settings[key];
+  if (!given || unclear("passive") || unclear("exclude")) settings.passive = false;
+  return settings;
+}
+
+export const isExcluded = ({ exclude }: MemorySettings, project: string | null): boolean =>
+  project !== null && exclude.some((folder) => contains(expanded(folder), project));
+
+function fail(problem: string): never {
+  throw new Error(problem);
+}
