@@ -6,6 +6,7 @@ import { toolCalls } from "../steps/payload";
 import { readHead } from "../store/files";
 import { logError } from "../store/log";
 import { monitorFor, transcriptOf } from "./agent";
+import { startJob } from "./background";
 import type { Hook, HookCall } from "./run-hook";
 
 const FIRST_RECORD_BYTES = 256 * 1024;
@@ -14,14 +15,22 @@ export const postToolBatch: Hook = async (call) => {
   const { payload, settings, project, now } = call;
   const calls = toolCalls(payload);
   if (calls.length === 0) return;
-  const { monitor } = await monitorFor(call);
+  const { monitor, sessionId } = await monitorFor(call);
   const verdict = await monitor.calls(calls, now, (trajectory) => adoptTask(trajectory, call));
   if (settings.persist && project !== null) {
     for (const trap of verdict.escapes) await keepTrap(project, trap).catch((error) => logError("traps", error));
   }
+  if (settings.persist && verdict.green) startCheckpoint(call, sessionId, verdict.steps.at(-1)?.n ?? 0);
   const context = [verdict.steer?.text ?? [], verdict.reports].flat().join("\n");
   return { context, notice: verdict.notice, halt: verdict.halt };
 };
+
+/** The agent's own folder comes first: a subagent may have a work tree to itself. */
+function startCheckpoint({ payload, project, agentId, now }: HookCall, sessionId: string, step: number): void {
+  const folders = [payload.cwd, project].filter(Boolean);
+  const request = { identity: { sessionId, agentId, project }, folders, green: { step, at: now } };
+  startJob("checkpoint", JSON.stringify(request));
+}
 
 /** No hook carries a subagent's task. It is the first record of its transcript, once the client has written that. */
 function adoptTask(trajectory: Trajectory, call: HookCall): void {

@@ -1,0 +1,56 @@
+// Whether somebody else's agent is at work in a work tree, and would have its files changed under it.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { clientsDir, runningClients } from "../monitor/clients";
+import { currentSessionId } from "../monitor/session-name";
+import { peek, readSession, sessionFiles } from "../monitor/sessions";
+import { transcriptsDir } from "../steps/transcript-files";
+import { findWorkTree } from "./work-tree";
+
+const ACTIVE_MS = 2 * 60_000;
+/** A session's main file is not written while it waits for a subagent. */
+const WAITING_MS = 2 * 60 * 60_000;
+
+interface Agent {
+  sessionId: string;
+  folder: string;
+}
+
+/** Their sessions. The caller's is never among them, and `author` only if its client says that it is busy. */
+export async function otherAgents(root: string, author: string | undefined): Promise<string[]> {
+  const own = [process.env.CLAUDE_CODE_SESSION_ID, currentSessionId()];
+  const busy = runningClients().flatMap(({ sessionId, cwd, status }) =>
+    status === "busy" ? [{ sessionId, folder: cwd }] : [],
+  );
+  const candidates = [...busy, ...recentlyActive().filter(({ sessionId }) => sessionId !== author)];
+  const found = new Set<string>();
+  for (const { sessionId, folder } of candidates) {
+    if (!own.includes(sessionId) && (await findWorkTree(folder).catch(() => {})) === root) found.add(sessionId);
+  }
+  return [...found];
+}
+
+/** Sessions that no client answers for, such as those of the library, go by their latest tool call. */
+function recentlyActive(now = Date.now()): Agent[] {
+  return sessionFiles()
+    .filter(({ modifiedAt }) => now - modifiedAt < WAITING_MS)
+    .flatMap(({ path }) => {
+      const { sessionId = "", project } = peek(path) ?? {};
+      if (!project || isOfClient(sessionId, project)) return [];
+      return now - lastCallAt(sessionId) < ACTIVE_MS ? [{ sessionId, folder: project }] : [];
+    });
+}
+
+const isOfClient = (sessionId: string, project: string) =>
+  existsSync(clientsDir()) && existsSync(join(transcriptsDir(project), `${sessionId}.jsonl`));
+
+function lastCallAt(sessionId: string): number {
+  try {
+    const session = readSession(sessionId);
+    const agents = session ? [session.main, ...session.subagents] : [];
+    return Math.max(0, ...agents.map(({ steps }) => steps.findLast(({ kind }) => kind !== "state")?.at ?? 0));
+  } catch {
+    // Another session's damaged file must not stand in the way of a restore.
+    return 0;
+  }
+}

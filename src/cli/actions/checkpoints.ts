@@ -1,0 +1,33 @@
+import prettyMs from "pretty-ms";
+import { deleteCheckpoints } from "../../checkpoints/expire";
+import { findCheckpoint, listCheckpoints } from "../../checkpoints/restore";
+import { count, oneLine } from "../../steps/text";
+import { table } from "../../views/table";
+import { printJson } from "../output";
+
+export async function checkpoints(options: { delete?: string[]; json?: boolean }): Promise<void> {
+  const listed = (await listCheckpoints()).reverse();
+  if (options.delete) {
+    const deleted = [...new Set(options.delete.flatMap((id) => (id === "all" ? listed.map((each) => each.id) : id)))];
+    let root: string | undefined;
+    // Each is looked up first, so that a mistyped id deletes nothing.
+    for (const id of deleted) ({ root } = await findCheckpoint(id, process.cwd()));
+    if (root) await deleteCheckpoints(root, ({ id }) => deleted.includes(id));
+    if (options.json) printJson({ deleted });
+    else console.log(`Deleted ${count(deleted.length, "checkpoint")}.`);
+  } else if (options.json) printJson(listed);
+  else if (listed.length === 0)
+    console.log("There are no checkpoints here. In a git work tree, `attractor checkpoint` takes one.");
+  else {
+    const rows = listed.map(({ id, at, kind, files, head, position }) => [
+      id,
+      `${prettyMs(Math.max(1000, Date.now() - at), { compact: true })} ago`,
+      kind,
+      files,
+      head?.slice(0, 7) ?? "-",
+      position?.step ?? "-",
+      oneLine([position?.sessionId, position?.agentId].filter(Boolean).join("/"), 60),
+    ]);
+    console.log(table(["ID", "TAKEN", "KIND", "FILES", "HEAD", "STEP", "SESSION"], rows));
+  }
+}

@@ -1,0 +1,56 @@
+import { MAX_STATE_CHARS } from "../../monitor/record";
+import { currentSessionId } from "../../monitor/session-name";
+import { chooseSessionId, requireSession } from "../../monitor/sessions";
+import { manualSessionId, requireAgent, subjectsIn } from "../../monitor/tools/subject";
+import { TOOLS, type ToolName } from "../../monitor/tools/tools";
+import { loadSettings } from "../../store/settings";
+import { TOOL_VIEWS } from "../../views/tools";
+import { modelOnDemand } from "../model";
+import { printJson } from "../output";
+
+interface Options {
+  session?: string;
+  agent?: string;
+  json?: boolean;
+  goal?: string;
+  steps?: number;
+  magnitude?: number;
+}
+
+export async function runTool(name: ToolName, words: string[], options: Options): Promise<void> {
+  const records = name === "record_state";
+  const folder = process.cwd();
+  const sessionId = sessionFor(options.session, records) ?? manualSessionId(folder);
+  const settings = loadSettings({ sessionId, project: folder });
+  const subject = subjectsIn(folder, { ...settings, model: modelOnDemand() })(sessionId, options.agent);
+  if (!settings.persist)
+    console.error("attractor: ATTRACTORFLOW_DISABLE_PERSISTENCE is 1, so this run starts empty and is not kept");
+  if (!records) requireAgent(subject);
+  const result = await TOOLS[name].call(subject, {
+    state_text: records ? await stateFrom(words) : undefined,
+    goal_text: options.goal,
+    n_steps: options.steps,
+    magnitude: options.magnitude,
+  });
+  if (options.json) printJson(result);
+  else console.log(TOOL_VIEWS[name](result as never));
+}
+
+/** A state goes only to a session that was named. The project's latest may be that of a client at work. */
+function sessionFor(given: string | undefined, records: boolean): string | undefined {
+  if (given === "") throw new Error("--session must not be empty");
+  if (records) return given ?? currentSessionId();
+  return given === undefined ? chooseSessionId() : requireSession(given).main.sessionId;
+}
+
+async function stateFrom(words: string[]): Promise<string> {
+  const given = words.join(" ");
+  if (words.length > 0 && given !== "-") return given;
+  if (words.length === 0 && process.stdin.isTTY) throw new Error("give the state as an argument, or on standard input");
+  let text = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    text += chunk;
+    if (text.length > 4 * MAX_STATE_CHARS) return text;
+  }
+  return text.replaceAll("\r\n", "\n").trim();
+}
