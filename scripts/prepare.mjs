@@ -1,11 +1,11 @@
 // npm runs this before it packs or links the package, so also when it installs it from git.
-import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { installAndBuild, ROOT } from "./checkout.mjs";
 
 const { env } = process;
 const isGlobal = env.npm_config_global === "true" || env.npm_config_location === "global";
-const isRoot = (path) => !!path && realpathSync(path) === realpathSync(ROOT);
+const isRoot = (path) => existsSync(path) && realpathSync(path) === realpathSync(ROOT);
 
 // npm first installs a git dependency's own dependencies, and passes --global on to that. This links the temporary
 // clone into the place where the package is about to be unpacked, which would leave nothing but a dangling link.

@@ -2,8 +2,8 @@
 // Whatever it does not recognise goes on to the client's usual permission check.
 
 /** They read, or write only the monitor's own notes. */
-const COMMANDS = "status|regime|lyapunov|trajectory|basin-depth|bifurcation|perturb|portrait|checkpoint|record";
-const OPTIONS = new Set(["--json", "--session", "--agent", "--check", "--magnitude", "--goal", "--help"]);
+const COMMANDS = "status|regime|lyapunov|trajectory|basin-depth|bifurcation|perturb|portrait|checkpoints?|record";
+const OPTIONS = new Set("--json --session --agent --check -m --magnitude -n --steps --goal -h --help".split(" "));
 
 /** A word that no shell expands, splits or runs. */
 const WORD = /[\w.,:=/@+-]+|'[^'\\\p{Cc}]*'|"[^"$`\\!\p{Cc}]*"/gu;

@@ -1,0 +1,175 @@
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { claude } from "../support/client";
+import { ownCache } from "../support/model-cache";
+import { attractor, run } from "../support/run";
+import { ROOT, scratchDir } from "../support/scratch";
+import { serve } from "../support/serve";
+import {
+  barePath,
+  failRepeatedly,
+  inHome,
+  inStore,
+  listed,
+  newMachine,
+  read,
+  snapshot,
+  succeed,
+  write,
+} from "../support/setup";
+
+let env;
+beforeEach(() => {
+  env = newMachine();
+});
+
+const settings = () => inHome(".claude/settings.json");
+const stagedHook = (store = inStore()) =>
+  JSON.parse(read(join(store, "plugin/hooks/hooks.json"))).hooks.PostToolBatch[0].hooks[0];
+
+test.each([
+  ["no file", undefined],
+  ["an empty section", '{\n  "enabledPlugins": {}\n}\n'],
+  [
+    "other plugins, a BOM and CRLF",
+    '\ufeff{\r\n\t"z": [1, 2],\r\n\t"enabledPlugins": {\r\n\t\t"a@b": false\r\n\t}\r\n}',
+  ],
+])("settings with %s are as they were after installing twice and uninstalling", async (_, text) => {
+  if (text) write(settings(), text);
+  await succeed(["install", "--statusline"], { env });
+  await succeed(["install"], { env });
+  expect(await listed()).toMatchObject([{ enabled: true, scope: "user" }]);
+  expect(read(settings())).toContain("statusline");
+  await succeed(["uninstall"], { env });
+  expect(await listed()).toEqual([]);
+  expect(existsSync(settings()) ? read(settings()) : undefined).toBe(text);
+  expect([...readdirSync(inStore()), ...readdirSync(inHome(".local/bin"))]).toEqual([]);
+});
+
+test("the user's status line, later settings, linked file and other `attractor` are all left alone", async () => {
+  const own = { statusLine: { type: "command", command: "echo mine" } };
+  write(inHome("dotfiles/settings.json"), own, 0o644);
+  mkdirSync(inHome(".claude"));
+  symlinkSync(inHome("dotfiles/settings.json"), settings());
+  write(inHome(".local/bin/attractor"), "#!/bin/sh\n", 0o755);
+
+  expect(await succeed(["install", "--statusline"], { env })).toMatch(/another program[\s\S]*status line is unchanged/);
+  write(settings(), { ...JSON.parse(read(settings())), model: "later" });
+  await succeed(["uninstall"], { env });
+
+  expect(JSON.parse(read(settings()))).toEqual({ ...own, model: "later" });
+  expect([lstatSync(settings()).isSymbolicLink(), statSync(settings()).mode & 0o777]).toEqual([true, 0o644]);
+  expect(read(inHome(".local/bin/attractor"))).toBe("#!/bin/sh\n");
+});
+
+test("projects are installed and removed one by one, or all at once from anywhere", async () => {
+  const [first, second, third] = [scratchDir(), scratchDir(), scratchDir()];
+  await run("git", ["init", "-q"], { cwd: first });
+  mkdirSync(join(first, "src"));
+  for (const cwd of [join(first, "src"), second, third]) await succeed(["install", "--project"], { env, cwd });
+  const isOn = async (cwd) => (await listed(cwd)).some(({ enabled }) => enabled);
+  expect([await isOn(first), await isOn(scratchDir())]).toEqual([true, false]);
+
+  await succeed(["uninstall", "--project"], { env, cwd: first });
+  expect([await isOn(first), await isOn(second)]).toEqual([false, true]);
+  expect(existsSync(join(first, ".claude"))).toBe(false);
+  rmSync(third, { recursive: true });
+  await succeed(["uninstall"], { env });
+  expect([readdirSync(second), existsSync(third), await listed()]).toEqual([[], false, []]);
+});
+
+test("installing again upgrades, enables, keeps the MCP choice, and spares a running session's hooks", async () => {
+  await succeed(["install", "--mcp"], { env });
+  write(inStore("plugin/dist/hooks-stop.js"), "older");
+  write(inStore("plugin/dist/hooks-retired.js"), "older");
+  write(inStore("plugin/.claude/commands/retired.md"), "older");
+  await claude(["plugin", "disable", "attractorflow"]);
+
+  await succeed(["install"], { env });
+  expect(read(inStore("plugin/dist/hooks-stop.js"))).toBe(read(join(ROOT, "dist/hooks-stop.js")));
+  expect(existsSync(inStore("plugin/dist/hooks-retired.js"))).toBe(true);
+  expect(existsSync(inStore("plugin/.claude/commands/retired.md"))).toBe(false);
+  expect(await listed()).toMatchObject([{ enabled: true }]);
+  expect((await claude(["mcp", "list"])).stdout).toMatch(/plugin:attractorflow:mcp.*Connected/);
+  await succeed(["install", "--no-mcp"], { env });
+  expect((await claude(["mcp", "list"])).stdout).not.toContain("attractorflow");
+});
+
+test("hooks use Node by its lasting name; if that goes, the installed program names the cause and repairs itself", async () => {
+  const alias = join(scratchDir(), "node");
+  symlinkSync(process.execPath, alias);
+  await succeed(["install"], { env: { ...env, PATH: `${join(alias, "..")}${delimiter}${env.PATH}` } });
+  expect(stagedHook().command).toBe(alias);
+  rmSync(alias);
+
+  const moved = join(scratchDir(), "node");
+  symlinkSync(process.execPath, moved);
+  const installed = (command) =>
+    run(inHome(".local/bin/attractor"), [command], {
+      env: { ...env, PATH: `${join(moved, "..")}${delimiter}${env.PATH}` },
+    });
+  expect((await installed("doctor")).stdout).toContain(`${alias}, which is missing`);
+  expect(await installed("install")).toMatchObject({ code: 0 });
+  expect(stagedHook().command).toBe(moved);
+  expect(await installed("doctor")).toMatchObject({ code: 0 });
+});
+
+test("a store chosen at install time is used by hooks that lack the variable, even under an ES module package", async () => {
+  const store = join(scratchDir(), "store");
+  write(join(store, "../package.json"), { type: "module" });
+  await succeed(["install"], { env: { ...env, ATTRACTORFLOW_HOME: store } });
+  const { command, args } = stagedHook(store);
+  const tool_calls = [{ tool_use_id: "1", tool_name: "Bash", tool_input: { command: "ls" } }];
+  await run(command, args, { input: JSON.stringify({ session_id: "s", tool_calls }) });
+  expect([existsSync(join(store, "sessions/s.json")), existsSync(inStore())]).toEqual([true, false]);
+  expect((await attractor(["doctor"], { env })).stdout).toContain(`runs the plugin in ${join(store, "plugin")}`);
+});
+
+test("without the model's server the plugin is still registered, and what is missing is said", async () => {
+  ownCache([]);
+  const HF_ENDPOINT = await serve((_, response) => response.writeHead(503).end());
+  const printed = await succeed(["install"], { env: { ...env, HF_ENDPOINT, NO_PROXY: "127.0.0.1" } });
+  expect(printed).toMatch(/warn +model +could not install the model weights/);
+  expect(await listed()).toMatchObject([{ enabled: true }]);
+});
+
+test.each([
+  ["no client", /Claude Code was not found/, () => Object.assign(env, { PATH: barePath() })],
+  [
+    "an old client",
+    /2\.1\.99 is too old.*2\.1\.139/,
+    () => {
+      env.PATH = barePath();
+      write(join(env.PATH, "claude"), "#!/bin/sh\necho '2.1.99 (Claude Code)'\n", 0o755);
+    },
+  ],
+  ["broken settings", /settings\.json is not valid JSON/, () => write(settings(), '{"model": "x",')],
+  ["someone else's folder", /not ours/, () => write(inStore("plugin/notes.txt"), "mine")],
+])("with %s, install says so and changes nothing", async (_, message, arrange) => {
+  arrange();
+  const before = snapshot(inHome());
+  expect(await attractor(["install"], { env })).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+  expect(snapshot(inHome())).toEqual(before);
+});
+
+test("uninstall works once the store and the client have both gone", async () => {
+  write(settings(), '{ "model": "x" }');
+  await succeed(["install", "--statusline"], { env });
+  rmSync(inStore(), { recursive: true });
+  await succeed(["uninstall"], { env: { PATH: barePath() } });
+  expect([read(settings()), readdirSync(inHome(".local/bin"))]).toEqual(['{ "model": "x" }', []]);
+});
+
+test("data outlives uninstall, and --purge deletes ours and nothing else", async () => {
+  cpSync(ownCache(), inStore("cache"), { recursive: true });
+  delete process.env.ATTRACTORFLOW_CACHE;
+  await succeed(["install"], { env });
+  await failRepeatedly("s", 1);
+  await succeed(["mode", "halt"]);
+  write(inStore("notes.txt"), "mine");
+  await succeed(["uninstall"], { env });
+  expect(readdirSync(inStore())).toEqual(["cache", "config.json", "notes.txt", "sessions"]);
+  await succeed(["uninstall", "--purge"], { env });
+  expect(readdirSync(inStore())).toEqual(["notes.txt"]);
+});

@@ -1,0 +1,42 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseObject, withContents } from "../../src/setup/json-file";
+
+const plain = (value) => JSON.parse(JSON.stringify(value));
+const keys = fc.constantFrom("a", "b", "env", "constructor", "$&", 'a "b"');
+const objects = fc
+  .dictionary(keys, fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.dictionary(keys, fc.string())))
+  .map(plain);
+const asSaved = fc
+  .tuple(
+    objects,
+    fc.constantFrom(0, 2, 4, "\t"),
+    fc.constantFrom("\n", "\r\n"),
+    fc.constantFrom("", "\ufeff"),
+    fc.boolean(),
+  )
+  .map(([value, indent, eol, mark, ends]) =>
+    `${mark}${JSON.stringify(value, null, indent)}${ends ? "\n" : ""}`.replaceAll("\n", eol),
+  );
+
+test("the edited text holds exactly what was wanted", () => {
+  const holds = (text, wanted) => expect(parseObject("f", withContents(text, wanted))).toEqual(wanted);
+  fc.assert(
+    fc.property(asSaved, objects, (text, wanted) => void holds(text, wanted)),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("adding entries and removing them again gives the same bytes, however the file was saved", () => {
+  const property = fc.property(asSaved, (text) => {
+    const before = parseObject("f", text);
+    const nested = before.env?.constructor === Object ? { env: { ours: true, ...before.env } } : {};
+    const added = withContents(text, { plugins: { ours: true }, line: "$&", ...before, ...nested });
+    expect(withContents(added, before)).toBe(text);
+  });
+  fc.assert(property, { seed: 2, numRuns: 500 });
+});
+
+test.each(['{"key": "sk-secret",}', "[1]", "null"])("%s is refused, without being quoted", (text) => {
+  expect(() => parseObject("settings.json", text)).toThrow(/^settings\.json is not (?!.*secret)/);
+});

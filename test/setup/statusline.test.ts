@@ -1,0 +1,63 @@
+import { utimesSync } from "node:fs";
+import { expect, test } from "vitest";
+import { attractor } from "../support/run";
+import { scratchDir } from "../support/scratch";
+import { failRepeatedly, inStore, succeed, write } from "../support/setup";
+
+const underWay = { prompt_id: "p", context_window: { current_usage: { input_tokens: 1 } } };
+const bar = (input = {}, env = {}) =>
+  succeed(["statusline"], { input: JSON.stringify({ session_id: "s", ...input }), env: { NO_COLOR: "1", ...env } });
+const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
+
+test("it follows the session that the client names", async () => {
+  expect(await bar()).toBe("AF ready\n");
+  await failRepeatedly("s", 6);
+  await failRepeatedly("other", 1);
+  expect(await bar(underWay)).toMatch(/^AF STUCK · (λ \S+ · )?6 steps · \d steers?\n$/);
+  expect(await bar({}, { ATTRACTORFLOW_MODE: "observe" })).toMatch(/STUCK.* · observe\n$/);
+  expect(await bar(underWay, { ATTRACTORFLOW_MODE: "off" })).toBe("AF off\n");
+});
+
+test.each([
+  ["not recording: unreadable file", () => write(inStore("sessions/s.json"), "{")],
+  ["not recording: unreadable file", () => write(inStore("sessions/s.json"), { version: 99 })],
+  ["not recording: store unusable", () => write(inStore(), "a file")],
+  [
+    "not recording: Node has moved",
+    () => write(inStore("install.json"), { version: 1, node: inStore("gone"), registrations: [] }),
+  ],
+  ["bad settings", () => write(inStore("config.json"), "{")],
+  ["no model", () => Object.assign(process.env, { ATTRACTORFLOW_CACHE: scratchDir() })],
+])("it shows %s", async (text, cause) => {
+  cause();
+  expect(await bar()).toContain(`${text} · attractor doctor\n`);
+});
+
+test("it notices that no hook runs", async () => {
+  expect(await bar(underWay)).toContain("not recording: no hook has run");
+  expect(await bar(underWay, { ATTRACTORFLOW_DISABLE_PERSISTENCE: "1" })).toBe("AF steer · storing nothing\n");
+});
+
+test("an error fades with time, or once a step has been recorded", async () => {
+  const logError = (at) => write(inStore("errors.log"), `${at.toISOString()}\tPostToolBatch\tboom\n`);
+  await failRepeatedly("s", 1);
+  utimesSync(inStore("sessions/s.json"), minutesAgo(60), minutesAgo(60));
+  logError(minutesAgo(30));
+  expect(await bar()).not.toContain("error");
+  logError(minutesAgo(1));
+  expect(await bar()).toContain("hook error");
+  await failRepeatedly("s", 1);
+  expect(await bar()).not.toContain("error");
+});
+
+test.each(["", "null", "{", '{"session_id": 7}'])(
+  "with %j on stdin it shows this project's latest session",
+  async (input) => {
+    await failRepeatedly("s", 1);
+    expect(await attractor(["statusline"], { input })).toEqual({
+      code: 0,
+      stdout: "AF UNKNOWN · 1 step\n",
+      stderr: "",
+    });
+  },
+);
