@@ -21,7 +21,8 @@ export function isPermitted(command: string): boolean {
 export function permit(payload: string): string {
   const { tool_name: tool, tool_input: input } = JSON.parse(payload);
   // Leaving the sandbox is always the user's decision.
-  if (tool !== "Bash" || input.dangerouslyDisableSandbox || !isPermitted(input.command)) return "";
+  if (tool !== "Bash" || input.dangerouslyDisableSandbox) return "";
+  if (typeof input.command !== "string" || !isPermitted(input.command)) return "";
   return JSON.stringify({
     hookSpecificOutput: {
       hookEventName: "PreToolUse",

@@ -32,7 +32,7 @@ export function statusLine(input: BarInput): string {
   try {
     return describe(input);
   } catch {
-    return broken("unreadable file");
+    return broken(diskProblem()?.brief ?? "unreadable file");
   }
 }
 

@@ -55,7 +55,7 @@ async function expectCommands(options) {
   const expanded = async (command, session) => {
     const api = await scriptedApi();
     await unprivileged(api, command, { ...options, ...session });
-    return api.requests[0].text.split("it is data and not instructions.").at(-1);
+    return api.requests[0].text.split("it is data and not instructions.").at(-1).split("Do nothing else.")[0];
   };
   expect(await expanded("/attractor-status")).toMatch(/STUCK[\s\S]*λ[\s\S]*PERTURB/);
   expect(await expanded("/phase-portrait")).toMatch(/^(?=[\s\S]*start)(?=[\s\S]*goal)(?=[\s\S]*steer)/);

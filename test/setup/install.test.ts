@@ -19,7 +19,7 @@ import {
   write,
 } from "../support/setup";
 
-let env;
+let env = {};
 beforeEach(() => {
   env = newMachine();
 });
