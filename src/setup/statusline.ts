@@ -1,10 +1,14 @@
 // One line for the client's status bar. It runs after every message, so it reads only this session's file.
 import { existsSync, statSync } from "node:fs";
-import { createColors } from "picocolors";
+import * as z from "zod/mini";
+import { stepDistances } from "../dynamics/geometry";
+import { motionOf } from "../dynamics/motion";
 import { modelInstalled } from "../embedding/model";
+import { decodeVector } from "../embedding/vector";
 import { currentSessionId } from "../monitor/session-name";
-import { agentStatus } from "../monitor/status";
-import { TRAJECTORY_FORMAT } from "../monitor/trajectory";
+import { tracedSteps } from "../monitor/status";
+import { TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
+import { openEpisode } from "../regimes/episodes";
 import { count } from "../steps/text";
 import { readLog } from "../store/log";
 import { trajectoryPath } from "../store/paths";
@@ -22,8 +26,11 @@ export interface BarInput {
 }
 
 const ERROR_FADES_MS = 10 * 60_000;
-// The client shows colours, although it reads us through a pipe.
-const colors = createColors(!process.env.NO_COLOR);
+/** Checking every step would take a third of our time. The hooks do it, and log what they find. */
+const UNCHECKED = { ...TRAJECTORY_FORMAT, schema: z.custom<Trajectory>() };
+// The client shows colours although it reads a pipe. A library would open stdout to ask, which takes over 2 ms.
+const paint = (code: number) => (text: string) => (process.env.NO_COLOR ? text : `\x1b[${code}m${text}\x1b[39m`);
+const colors = { red: paint(31), yellow: paint(33) };
 
 const line = (...parts: (string | false)[]) => `AF ${parts.filter(Boolean).join(" · ")}`;
 const broken = (cause: string) => line(colors.red(`not recording: ${cause}`), "attractor doctor");
@@ -48,7 +55,7 @@ function describe({ sessionId: clientSessionId, project, underWay }: BarInput): 
   if (node && !existsSync(node)) return broken("Node has moved");
 
   const path = sessionId && trajectoryPath(sessionId);
-  const trajectory = path ? readStored(path, TRAJECTORY_FORMAT) : undefined;
+  const trajectory = path ? readStored(path, UNCHECKED) : undefined;
   if (!trajectory && underWay) return broken("no hook has run");
   // A write since the last error shows that its cause has gone.
   const lastWrite = path && trajectory ? statSync(path).mtimeMs : 0;
@@ -58,13 +65,22 @@ function describe({ sessionId: clientSessionId, project, underWay }: BarInput): 
   const notes = [mode !== "steer" && mode, warning && colors.yellow(warning), warning && "attractor doctor"];
   if (!trajectory?.total) return line("ready", ...notes);
 
-  const { regime, troubled, lambda, steps, steers } = agentStatus(trajectory, window);
+  const { regime, total, episodes } = trajectory;
+  const lambda = latestLambda(trajectory, window);
+  const steers = episodes.flatMap((episode) => episode.steers);
   return line(
-    troubled ? colors.red(regime) : regime,
+    openEpisode(episodes)?.regime === regime ? colors.red(regime) : regime,
     lambda !== null && `λ ${lambda.toFixed(2)}`,
-    count(steps, "step"),
+    count(total, "step"),
     steers.length > 0 && count(steers.length, "steer"),
     !!trajectory.halted && colors.red("halted"),
     ...notes,
   );
+}
+
+/** The same figure as `status` gives, from only the vectors that it depends on. */
+function latestLambda(trajectory: Trajectory, window: number): number | null {
+  const encoded = tracedSteps(trajectory).flatMap(({ vector }) => vector || []);
+  if (encoded.length < 3) return null;
+  return motionOf(stepDistances(encoded.slice(-window - 2).map(decodeVector)), window).lambda;
 }
