@@ -1,10 +1,11 @@
 // How the staged program is started when neither Node nor the user's variables can be counted on.
 import { homedir } from "node:os";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import which from "which";
 import { cacheDir, storeDir } from "../store/paths";
 import { followLinks } from "./files";
 import { stageDir } from "./installation";
+import { shellPath } from "./shell";
 
 /** Folders that are on the PATH for one shell or one npm command only. */
 const PASSING = /multishell|node_modules|yarn--|xfs-/;
@@ -16,9 +17,6 @@ export const lastingOnPath = (program: string): string[] =>
 /** This Node, by its name on the PATH if it has one: /opt/homebrew/bin/node outlives the version that it points to. */
 export const lastingNode = (): string =>
   lastingOnPath("node").find((path) => followLinks(path) === process.execPath) ?? process.execPath;
-
-/** One word for sh, and for Git Bash on Windows. */
-export const shellPath = (path: string): string => `'${path.replaceAll(sep, "/").replaceAll("'", "'\\''")}'`;
 
 /** A client that starts from a desktop icon has none of the shell's variables, so unusual places are remembered. */
 function locations(): [variable: string, folder: string][] {

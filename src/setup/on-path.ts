@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import { readHead } from "../store/files";
 import { followLinks } from "./files";
 import { launcherPath, NAME } from "./installation";
-import { lastingOnPath, shellPath } from "./launcher";
+import { lastingOnPath } from "./launcher";
+import { shellPath } from "./shell";
 
 const usualLink = () => join(homedir(), ".local", "bin", "attractor");
 

@@ -7,7 +7,7 @@ import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./
 import { removeIfEmpty } from "./files";
 import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "./installation";
 import { type JsonObject, section } from "./json-file";
-import { shellPath } from "./launcher";
+import { shellPath } from "./shell";
 
 const OUR_ENTRIES = { enabledPlugins: PLUGIN_ID, extraKnownMarketplaces: NAME };
 

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { version } from "../../package.json";
-import { listDir, PRIVATE_FILE, readText } from "../store/files";
+import { PRIVATE_FILE, readText } from "../store/files";
 import { packageDir } from "../store/paths";
 import { replaceFile } from "./files";
 import { NAME, stageDir } from "./installation";
@@ -29,6 +29,8 @@ export const readHooks = (root: string): HookTable => readJson(root, HOOKS).hook
 export const isStaged = (): boolean => !!readText(join(stageDir(), MARKETPLACE))?.includes(NAME);
 export const stagedWithMcp = (): boolean => existsSync(join(stageDir(), MCP));
 
+const stagedNames = (ignore: string) => globSync("**", { cwd: stageDir(), dot: true, ignore });
+
 function packageFiles(): [name: string, contents: Buffer][] {
   const names = globSync(COPIED, { cwd: packageDir(), ignore: ["dist/types/**"] }).sort();
   return names.map((name) => [name, readFileSync(join(packageDir(), name))]);
@@ -43,7 +45,7 @@ export const staleFiles = (): string[] =>
 
 /** Works from the stage itself too, which is how an installation is repaired once the package has gone. */
 export function stage(node: string, withMcp: boolean): void {
-  if (listDir(stageDir()).length > 0 && !isStaged()) {
+  if (!isStaged() && stagedNames("**/*.draft").length > 0) {
     throw new Error(`${stageDir()} holds files that are not ours; move them, or set ATTRACTORFLOW_HOME elsewhere`);
   }
   const hooks = readHooks(packageDir());
@@ -74,7 +76,7 @@ export function stage(node: string, withMcp: boolean): void {
   for (const [name, contents] of files) {
     replaceFile(join(stageDir(), name), contents, name.startsWith("bin/") ? 0o700 : PRIVATE_FILE);
   }
-  for (const name of globSync("**", { cwd: stageDir(), dot: true, ignore: ["dist/**"] })) {
+  for (const name of stagedNames("dist/**")) {
     if (!files.has(name)) rmSync(join(stageDir(), name));
   }
 }

@@ -10,6 +10,7 @@ import { tracedSteps } from "../monitor/status";
 import { TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
 import { openEpisode } from "../regimes/episodes";
 import { count } from "../steps/text";
+import { readHead } from "../store/files";
 import { readLog } from "../store/log";
 import { trajectoryPath } from "../store/paths";
 import { loadSettings } from "../store/settings";
@@ -21,8 +22,8 @@ import { readInstallation } from "./installation";
 export interface BarInput {
   sessionId?: string;
   project: string;
-  /** The model has answered a prompt, so our hooks should have run. */
-  underWay: boolean;
+  /** Given once there has been a prompt. Until then, a resumed session's steps may be from before we were installed. */
+  transcript?: string;
 }
 
 const ERROR_FADES_MS = 10 * 60_000;
@@ -35,6 +36,8 @@ const colors = { red: paint(31), yellow: paint(33) };
 const line = (...parts: (string | false)[]) => `AF ${parts.filter(Boolean).join(" · ")}`;
 const broken = (cause: string) => line(colors.red(`not recording: ${cause}`), "attractor doctor");
 
+const hasToolResult = (transcript: string) => readHead(transcript, 1e6).includes('"type":"tool_result"');
+
 export function statusLine(input: BarInput): string {
   try {
     return describe(input);
@@ -43,7 +46,7 @@ export function statusLine(input: BarInput): string {
   }
 }
 
-function describe({ sessionId: clientSessionId, project, underWay }: BarInput): string {
+function describe({ sessionId: clientSessionId, project, transcript }: BarInput): string {
   const sessionId = currentSessionId(clientSessionId);
   const badSettings: string[] = [];
   const { mode, persist, window } = loadSettings({ sessionId, project }, (problem) => badSettings.push(problem));
@@ -56,7 +59,7 @@ function describe({ sessionId: clientSessionId, project, underWay }: BarInput): 
 
   const path = sessionId && trajectoryPath(sessionId);
   const trajectory = path ? readStored(path, UNCHECKED) : undefined;
-  if (!trajectory && underWay) return broken("no hook has run");
+  if (!trajectory && transcript && hasToolResult(transcript)) return broken("no hook has run");
   // A write since the last error shows that its cause has gone.
   const lastWrite = path && trajectory ? statSync(path).mtimeMs : 0;
   const failing = Date.parse(readLog().at(-1)?.at ?? "") > Math.max(lastWrite, Date.now() - ERROR_FADES_MS);

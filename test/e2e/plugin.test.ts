@@ -103,6 +103,7 @@ test("installed from the tarball, it works with the package deleted and no Node 
   rmSync(project, { recursive: true });
 
   const withoutNode = { env: { PATH: barePath(), ATTRACTORFLOW_CACHE: undefined } };
+  write(join(withoutNode.env.PATH, "attractor"), "#!/bin/sh\necho another program of that name; exit 1\n", 0o755);
   const sessionId = await expectWholePlugin(inStore("plugin"), withoutNode);
   const input = JSON.stringify({ session_id: sessionId });
   const { command } = JSON.parse(read(settings)).statusLine;

@@ -145,12 +145,19 @@ test.each([
     },
   ],
   ["broken settings", /settings\.json is not valid JSON/, () => write(settings(), '{"model": "x",')],
+  ["a file in the store's place", /is not a folder/, () => write(inStore(), "mine")],
   ["someone else's folder", /not ours/, () => write(inStore("plugin/notes.txt"), "mine")],
 ])("with %s, install says so and changes nothing", async (_, message, arrange) => {
   arrange();
   const before = snapshot(inHome());
   expect(await attractor(["install"], { env })).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(snapshot(inHome())).toEqual(before);
+});
+
+test("an install that was cut off at its first file can be run again", async () => {
+  write(inStore("plugin/.claude-plugin/marketplace.json.123.draft"), "");
+  await succeed(["install"], { env });
+  expect(readdirSync(inStore("plugin/.claude-plugin"))).toEqual(["marketplace.json", "plugin.json"]);
 });
 
 test("uninstall works once the store and the client have both gone", async () => {

@@ -1,10 +1,11 @@
 import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { attractor } from "../support/run";
-import { scratchDir } from "../support/scratch";
+import { ROOT, scratchDir } from "../support/scratch";
 import { failRepeatedly, inStore, succeed, write } from "../support/setup";
 
-const underWay = { prompt_id: "p", context_window: { current_usage: { input_tokens: 1 } } };
+const underWay = { prompt_id: "p", transcript_path: join(ROOT, "sessions/4-stuck.jsonl") };
 const bar = (input = {}, env = {}) =>
   succeed(["statusline"], { input: JSON.stringify({ session_id: "s", ...input }), env: { NO_COLOR: "1", ...env } });
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
@@ -35,6 +36,9 @@ test.each([
 
 test("it notices that no hook runs", async () => {
   expect(await bar(underWay)).toContain("not recording: no hook has run");
+  // A shell command typed with "!" is answered without any hook, and a resumed session starts with none.
+  expect(await bar({ ...underWay, transcript_path: join(ROOT, "LICENSE") })).toBe("AF ready\n");
+  expect(await bar({ ...underWay, prompt_id: undefined })).toBe("AF ready\n");
   expect(await bar(underWay, { ATTRACTORFLOW_DISABLE_PERSISTENCE: "1" })).toBe("AF steer · storing nothing\n");
 });
 

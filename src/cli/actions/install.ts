@@ -3,6 +3,7 @@ import { checkModel } from "../../embedding/install";
 import { type Finding, ok, runChecks, warn } from "../../setup/checks/check";
 import { hooksAllowed, path, plugin } from "../../setup/checks/plugin";
 import { checkClient } from "../../setup/client";
+import { diskProblem } from "../../setup/disk";
 import { INSTALLATION_FORMAT, installationPath, projectRoot } from "../../setup/installation";
 import { lastingNode } from "../../setup/launcher";
 import { linkOntoPath } from "../../setup/on-path";
@@ -16,6 +17,8 @@ import { installWithProgress } from "../model-progress";
 export async function install(options: { project?: boolean; statusline?: boolean; mcp?: boolean }): Promise<void> {
   // Whatever can refuse does so before anything is written.
   const clientVersion = await checkClient();
+  const disk = diskProblem();
+  if (disk) throw new Error(`${disk.detail}. ${disk.remedy}`);
   const registration = newRegistration(options.project ? projectRoot() : undefined);
   const withStatusLine = !!options.statusline && statusLineOwner() === "none";
 

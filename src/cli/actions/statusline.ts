@@ -15,7 +15,7 @@ function fromClient(): BarInput | undefined {
     return {
       sessionId: input.session_id,
       project: String(input.workspace?.project_dir ?? process.cwd()),
-      underWay: !!input.prompt_id && !!input.context_window?.current_usage,
+      transcript: input.prompt_id ? input.transcript_path : undefined,
     };
   } catch {
     return undefined;
@@ -23,7 +23,7 @@ function fromClient(): BarInput | undefined {
 }
 
 function byHand(): BarInput {
-  const input = { project: process.cwd(), underWay: false };
+  const input = { project: process.cwd() };
   try {
     return { ...input, sessionId: chooseSessionId() };
   } catch {
