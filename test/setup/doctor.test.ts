@@ -1,5 +1,8 @@
 import { chmodSync, mkdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { beforeEach, describe, expect, test } from "vitest";
+import { updateCheckpoints } from "../../src/checkpoints/shelf";
+import { fileStore } from "../../src/memory/file-store";
+import { changeQueue } from "../../src/memory/queue";
 import { claude } from "../support/client";
 import { ownCache, weightsFile } from "../support/model-cache";
 import { attractor } from "../support/run";
@@ -44,6 +47,11 @@ describe("once installed", () => {
 
   test("all is well, and an old error no longer counts", async () => {
     await failRepeatedly("s", 1);
+    await changeQueue(() => [
+      { transcript: "t", sessionId: "s", project: null, since: 0, holder: null, heldAt: 0, failures: 0 },
+    ]);
+    await updateCheckpoints(inHome(), () => []);
+    await fileStore.update((memory) => memory);
     logError(90);
     expect(await doctor()).toEqual({ code: 0, rows: [] });
   });
@@ -66,7 +74,7 @@ describe("once installed", () => {
     await claude(["plugin", "disable", "attractorflow"]);
     write(inHome(".claude/settings.local.json"), { disableAllHooks: true });
     write(inStore("plugin/dist/hooks-post-tool-batch.js"), "syntax error");
-    write(inStore("config.json"), { mode: "loud" });
+    write(inStore("config.json"), { mode: "loud", memory: { passive: "no" } });
     ownCache();
     truncateSync(weightsFile(), 1000);
     const before = snapshot(inHome());
@@ -75,6 +83,7 @@ describe("once installed", () => {
       /^fail hooks: disableAllHooks in .*settings\.local\.json/,
       /^fail steering: .*crashed: SyntaxError/,
       /^fail settings: "mode".*"loud"/,
+      /^fail settings: "memory.passive"/,
       /^fail model: .*damaged/,
     );
     expect(await doctor()).toEqual({ code: 1, rows });
@@ -90,22 +99,25 @@ describe("once installed", () => {
 
 const fileRows = async () => (await doctor()).rows.filter((row) => row.includes(" files: "));
 
-test.each(["sessions/s.json", "sessions/s/agent.json", "traps/project.json"])(
-  "a cut, empty, wrong or newer %s is named, and left alone",
-  async (name) => {
-    const faults = [
-      ['{"version":1,', "not valid JSON"],
-      ["", "empty"],
-      ['{"version":1}', "bad value"],
-      ['{"version":99}', "newer"],
-    ];
-    for (const [text, cause] of faults) {
-      write(inStore(name), text);
-      expect(await fileRows()).toEqual(matching(new RegExp(`^fail files: .*${name}.*${cause}`)));
-      expect(read(inStore(name))).toBe(text);
-    }
-  },
-);
+test.each([
+  "sessions/s.json",
+  "sessions/s/agent.json",
+  "traps/project.json",
+  "memory/memory.json",
+  "checkpoints/p/checkpoints.json",
+])("a cut, empty, wrong or newer %s is named, and left alone", async (name) => {
+  const faults = [
+    ['{"version":1,', "not valid JSON"],
+    ["", "empty"],
+    ['{"version":1}', "bad value"],
+    ['{"version":99}', "newer"],
+  ];
+  for (const [text, cause] of faults) {
+    write(inStore(name), text);
+    expect(await fileRows()).toEqual(matching(new RegExp(`^fail files: .*${name}.*${cause}`)));
+    expect(read(inStore(name))).toBe(text);
+  }
+});
 
 test("in a store too large to read whole, old files that were cut or are newer are still found", async () => {
   await failRepeatedly("s", 1);

@@ -2,6 +2,7 @@
 import prettyMs from "pretty-ms";
 import { checkModel } from "../../embedding/install";
 import { modelInstalled } from "../../embedding/model";
+import { memorySettings } from "../../memory/settings";
 import { currentSessionId } from "../../monitor/session-name";
 import { count } from "../../steps/text";
 import { readLog } from "../../store/log";
@@ -15,9 +16,10 @@ const ERRORS_SHOWN = 5;
 
 export const settings: Check = () => {
   const findings: Finding[] = [];
-  const { mode, modeSource, persist } = loadSettings({ sessionId: currentSessionId(), project: process.cwd() }, (bad) =>
-    findings.push(fail(bad, "Correct it. Until then the hooks use the default.")),
-  );
+  const report = (problem: string) => findings.push(fail(problem, "Correct it; until then it is ignored."));
+  const scope = { sessionId: currentSessionId(), project: process.cwd() };
+  const { mode, modeSource, persist, memory } = loadSettings(scope, report);
+  memorySettings(memory, report);
   const summary = `the mode is ${mode} (${modeSource})${persist ? "" : ", and nothing is stored"}`;
   if (mode === "off") findings.push(warn(summary, "`attractor mode steer` turns it on."));
   return findings.length > 0 ? findings : ok(summary);
