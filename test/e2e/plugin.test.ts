@@ -60,7 +60,7 @@ async function expectCommands(options) {
   expect(await expanded("/attractor-status")).toMatch(/STUCK[\s\S]*λ[\s\S]*PERTURB/);
   expect(await expanded("/phase-portrait")).toMatch(/^(?=[\s\S]*start)(?=[\s\S]*goal)(?=[\s\S]*steer)/);
   // As a session's first prompt, when nothing is stored yet.
-  expect(await expanded("/attractorflow:phase-portrait", { sessionId: undefined })).toMatch(/no session|no steps/i);
+  expect(await expanded("/attractorflow:phase-portrait", { sessionId: undefined })).toMatch(/too few steps/);
 }
 
 async function expectNarrowPermissions(options) {
