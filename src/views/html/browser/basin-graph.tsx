@@ -19,13 +19,17 @@ function layOut({ basins, connections }: MemoryPageData) {
   const links = connections.map(({ from, to }) => ({ source: from, target: to }));
   const springs = forceLink<Node, (typeof links)[number]>(links).id(({ basin }) => basin.id);
   forceSimulation(nodes)
-    .force("link", springs.distance(110))
+    .force("link", springs.distance(70))
     .force("apart", forceManyBody().strength(-260))
-    .force("room", forceCollide(52))
+    
     .force("x", forceX().strength(0.08))
     .force("y", forceY().strength(0.12))
     .stop()
-    .tick(300);
+    .tick(300)
+    // Only now, as circles that cannot pass each other cannot untangle their links.
+    .force("room", forceCollide(52))
+    .alpha(0.3)
+    .tick(200);
   return { nodes, links };
 }
 

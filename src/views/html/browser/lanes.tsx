@@ -8,6 +8,7 @@ import { Badges, colourOf, heightOf, isTroubled } from "./regimes";
 import { type Selection, steersOf } from "./selection";
 
 const LANE_HEIGHT = 34;
+const NAME_PIXELS = 100;
 
 export function Lanes({ agents, selection }: { agents: AgentData[]; selection: Selection }) {
   const cells = useMemo(
@@ -26,17 +27,13 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
       const named = agents.length > 1;
       const room = width < 600 ? 10 : 24;
       const name = ({ agentId, title }: AgentData) => (agentId === null ? "Main agent" : clip(title ?? agentId, room));
-      const roomy = width / cells.length > 5;
+      const roomy = width / cells.length > 8;
       // Trouble is named where the name fits, for those who cannot tell its colours apart.
+      const needed = Math.ceil((NAME_PIXELS * cells.length) / width);
       const labelled = cells.filter(({ x, agent, step }) => {
-        const under = cells.slice(x, x + Math.ceil((100 * cells.length) / width));
         const isAlike = (cell?: Cell) => cell?.agent === agent && cell.step.regime === step.regime;
-        return (
-          isTroubled(step.regime) &&
-          !isAlike(cells[x - 1]) &&
-          under.every(isAlike) &&
-          under.length * width >= 100 * cells.length
-        );
+        if (!isTroubled(step.regime) || isAlike(cells[x + 1])) return false;
+        return x + 1 >= needed && cells.slice(x + 1 - needed, x).every(isAlike);
       });
       return {
         height: agents.length * LANE_HEIGHT + 6,
@@ -64,7 +61,8 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
             r: roomy ? 1.5 : 0,
           }),
           text(labelled, {
-            ...{ x: "x", dx: 6, textAnchor: "start", fontSize: 10, fontWeight: 700, strokeWidth: 4 },
+            x: ({ x }: Cell) => x + 1,
+...{ dx: -7, textAnchor: "end", fontSize: 10, fontWeight: 700, strokeWidth: 4 },
             y: ({ lane }: Cell) => lane + 0.6,
             text: ({ step }: Cell) => step.regime,
             fill: "var(--card)",

@@ -67,7 +67,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
       },
       y: {
         ticks: 3,
-        grid: true,
+        grid: !isLast,
         tickSize: 0,
         label: null,
         ...(isLast && { type: "sqrt" as const, tickFormat: wholeOnly }),
