@@ -21,7 +21,7 @@ function layOut({ basins, connections }: MemoryPageData) {
   forceSimulation(nodes)
     .force("link", springs.distance(70))
     .force("apart", forceManyBody().strength(-260))
-    
+
     .force("x", forceX().strength(0.08))
     .force("y", forceY().strength(0.12))
     .stop()

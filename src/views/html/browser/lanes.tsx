@@ -62,7 +62,7 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
           }),
           text(labelled, {
             x: ({ x }: Cell) => x + 1,
-...{ dx: -7, textAnchor: "end", fontSize: 10, fontWeight: 700, strokeWidth: 4 },
+            ...{ dx: -7, textAnchor: "end", fontSize: 10, fontWeight: 700, strokeWidth: 4 },
             y: ({ lane }: Cell) => lane + 0.6,
             text: ({ step }: Cell) => step.regime,
             fill: "var(--card)",

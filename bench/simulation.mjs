@@ -1,0 +1,106 @@
+// Feeds seeded synthetic runs of each regime to the real monitor, and prints the confusion matrices. Needs `npm run build`.
+// Usage: node bench/simulation.mjs [--noise 0,0.15,0.3] [--runs 40] [--seed 1] [--faults] [--json]
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { randomLcg } from "d3-random";
+import { buildSync } from "esbuild";
+import { proseRun } from "./simulation/prose.mjs";
+import { toolCallRun } from "./simulation/tool-calls.mjs";
+import { TOPICS } from "./simulation/topics.mjs";
+
+const text = (initial) => ({ type: "string", default: initial });
+const flag = { type: "boolean" };
+const { values } = parseArgs({
+  options: { noise: text("0,0.15,0.3"), runs: text("40"), seed: text("1"), faults: flag, json: flag },
+});
+const [levels, runs] = [values.noise.split(",").map(Number), Number(values.runs)];
+if (!levels.every((noise) => noise >= 0 && noise <= 1)) throw new Error("--noise takes numbers from 0 to 1");
+if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs must be a whole number, 1 or more");
+
+const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+const require = createRequire(import.meta.url);
+process.env.ATTRACTORFLOW_CACHE ??= at("../.cache");
+const { Monitor, memoryCell, REGIMES, hash } = loadSource(
+  "monitor/monitor",
+  "monitor/cell",
+  "regimes/regime",
+  "steps/text",
+);
+const embed = await require("../dist/cli-model.js").modelOnDemand()();
+if (!embed) throw new Error("The simulation needs the embedding model.");
+const vectors = new Map();
+const model = async () => async (state) => vectors.get(state) ?? vectors.set(state, await embed(state)).get(state);
+
+const FORMS = {
+  "tool calls": {
+    generate: toolCallRun,
+    feed: (monitor, call, n) => monitor.calls([{ ...call, id: `call-${n}` }], n),
+  },
+  prose: { generate: proseRun, feed: (monitor, state, n) => monitor.state(state, n) },
+};
+const WRITTEN = REGIMES.filter((regime) => regime !== "UNKNOWN");
+
+for (const form of Object.keys(FORMS)) {
+  for (const noise of levels) {
+    const results = [];
+    for (const written of WRITTEN) for (let i = 0; i < runs; i++) results.push(await simulate(form, written, noise, i));
+    report(form, noise, results);
+  }
+}
+
+function loadSource(...modules) {
+  const stdin = { contents: modules.map((path) => `export * from "./${path}";`).join(""), resolveDir: at("../src") };
+  // The model comes from dist/, so its loader is left out.
+  const options = { stdin, bundle: true, platform: "node", external: ["./load"], write: false };
+  const module = {};
+  new Function("module", "require", buildSync(options).outputFiles[0].text)(module, require);
+  return module.exports;
+}
+
+/** Each run has a stream of its own, so that more runs leave the earlier ones as they were. */
+function randomness(name, noise) {
+  const next = randomLcg(hash(`${name} ${values.seed}`) / 2 ** 32);
+  const between = (low, high) => low + Math.floor(next() * (high - low + 1));
+  return {
+    between,
+    pick: (items) => items[between(0, items.length - 1)],
+    shuffled: (items) =>
+      items
+        .map((item) => [next(), item])
+        .sort(([a], [b]) => a - b)
+        .map(([, item]) => item),
+    noisy: () => next() < noise,
+  };
+}
+
+async function simulate(form, written, noise, run) {
+  const random = randomness(`${run} ${form} ${written}`, noise);
+  const topic = random.pick(TOPICS);
+  const cell = memoryCell({ sessionId: "simulation", agentId: null, project: null });
+  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model });
+  await monitor.observe({ type: "prompt", text: topic.goal, agentId: null, at: 0 });
+  let steered = false;
+  for (const [i, step] of FORMS[form].generate(written, topic, random).entries()) {
+    if ((await FORMS[form].feed(monitor, step, i + 1)).steer) steered = true;
+  }
+  const { regime, reason } = cell.read();
+  return { run, written, regime, reason, steered };
+}
+
+function report(form, noise, results) {
+  const tally = (holds) => results.filter(holds).length;
+  const row = (name) => ({
+    ...Object.fromEntries(
+      WRITTEN.map((named) => [named, tally(({ written, regime }) => written === name && regime === named)]),
+    ),
+    steered: tally(({ written, steered }) => written === name && steered),
+  });
+  const matrix = Object.fromEntries(WRITTEN.map((name) => [name, row(name)]));
+  const right = tally(({ written, regime }) => written === regime);
+  if (values.json) return console.log(JSON.stringify({ form, noise, runs: results.length, right, matrix }));
+  console.log(`\n${form}, noise ${noise}: ${right} of ${results.length} right. Rows are as written, columns as named.`);
+  console.table(matrix);
+  for (const { run, written, regime, reason } of values.faults ? results : [])
+    if (written !== regime) console.log(`${written} run ${run} was named ${regime}: ${reason}`);
+}
