@@ -1,6 +1,6 @@
 // Replays transcripts one at a time, and keeps of each agent only what a report needs.
 import { basename, dirname, join } from "node:path";
-import type { Episode } from "../../regimes/episodes";
+import type { Episode, Steer } from "../../regimes/episodes";
 import type { Regime } from "../../regimes/regime";
 import type { AgentEvent, Batch, Reply } from "../../steps/events";
 import { isSlashCommand } from "../../steps/prompts";
@@ -12,7 +12,8 @@ import { type ReplayOptions, replayTranscript } from "../replay";
 import type { Trajectory } from "../trajectory";
 import { type Cost, Ledger, NO_COST } from "./cost";
 
-export interface EpisodeReport extends Pick<Episode, "regime" | "rule" | "finding" | "steers"> {
+export interface EpisodeReport extends Pick<Episode, "regime" | "rule" | "finding"> {
+  steers: Pick<Steer, "step" | "text">[];
   /** The steps that show it. */
   evidence: number[];
   from: number;
@@ -35,7 +36,7 @@ export interface AgentReport extends Pick<Trajectory, "sessionId" | "agentId" | 
   steps: number;
   /** After each step. */
   regimes: Regime[];
-  steers: Episode["steers"];
+  steers: Steer[];
   /** Those that drew a steer. */
   episodes: EpisodeReport[];
   cost: Cost;
@@ -44,7 +45,8 @@ export interface AgentReport extends Pick<Trajectory, "sessionId" | "agentId" | 
 export const TITLE_CHARS = 200;
 
 export function episodeReport(episode: Episode): EpisodeReport[] {
-  const { regime, rule, finding, steers, steps: evidence, first: from, last, failing, end } = episode;
+  const { regime, rule, finding, steps: evidence, first: from, last, failing, end } = episode;
+  const steers = episode.steers.map(({ step, text }) => ({ step, text }));
   if (!steers[0]) return [];
   const span = { from, spokenAt: steers[0].step, to: Math.max(last, failing?.n ?? 0) };
   const outcome = end?.outcome ?? "unresolved";
@@ -112,13 +114,14 @@ export class Reporter {
     return replayed.flatMap(({ trajectory, episodes, steers }) => {
       if (this.hasOwnFile(path, trajectory.agentId) || !this.inPeriod(trajectory.updatedAt)) return [];
       const { ledger, title, regimes, times } = tallies.get(trajectory.agentId) ?? newTally();
+      const callAt = (n: number) => steers.find(({ step }) => step === n)?.toolUseId;
       const priced = episodes
         .flatMap(episodeReport)
         .filter(({ to }) => this.inPeriod(times[to] ?? 0))
         .map((episode) => ({
           ...episode,
           cost: ledger.between(episode.spokenAt, episode.to),
-          repeated: !this.isNew(`episode ${times[episode.spokenAt]} ${episode.steers[0]?.toolUseId}`),
+          repeated: !this.isNew(`episode ${times[episode.spokenAt]} ${callAt(episode.spokenAt)}`),
         }));
       const found = { steers, episodes: priced, cost: ledger.total, regimes };
       return [{ ...identityOf(trajectory), path, title: title || null, ...found }];
