@@ -4,7 +4,7 @@ import { fileCell } from "../../src/monitor/cell";
 import { Monitor } from "../../src/monitor/monitor";
 import { NO_BROWSER, openPage } from "../support/browser";
 import { attractor, attractorJson } from "../support/run";
-import { read, stuck } from "../support/saved-session";
+import { read, stuckRun } from "../support/runs";
 import { scratchDir } from "../support/scratch";
 
 /** Stores steps without their vectors, as the blocking hook does. */
@@ -12,13 +12,12 @@ async function record(steps, agentId = null) {
   const cell = fileCell({ sessionId: "s", agentId, project: process.env.HOME });
   const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model: async () => undefined });
   await monitor.observe({ type: "prompt", text: "Make the login test pass.", agentId, at: 1 });
-  for (const [i, { error, ...call }] of steps.entries())
-    await monitor.calls([{ ...call, id: `call-${i}`, flagged: error === true }], i + 2);
+  for (const [i, call] of steps.entries()) await monitor.calls([{ ...call, id: `call-${i}` }], i + 2);
   await cell.update(({ checkpoints }) => checkpoints.push({ id: "c0ffee", step: 1, at: 2 }));
 }
 
 test.each([100, 30])("marks start, present, goal, checkpoint and every steer, within %i columns", async (columns) => {
-  await record(stuck(8));
+  await record(stuckRun(8));
   const { stdout } = await attractor(["portrait"], { env: { NO_COLOR: "1", COLUMNS: String(columns) } });
   const { steers, points } = await attractorJson(["portrait"]);
   const lines = stdout.split("\n");
@@ -33,7 +32,7 @@ test.each([100, 30])("marks start, present, goal, checkpoint and every steer, wi
 
 test("draws the subagent that is asked for, and names those there are", async () => {
   await record([read("a")]);
-  await record(stuck(4), "x1");
+  await record(stuckRun(4), "x1");
   expect((await attractor(["portrait"])).stdout).toContain("too few steps");
   expect(await attractorJson(["portrait", "--session", "s", "--agent", "x1"])).toMatchObject({
     steps: 9,
@@ -47,7 +46,7 @@ test("draws the subagent that is asked for, and names those there are", async ()
 
 test.skipIf(NO_BROWSER)("its page shows the steers that were given, and the checkpoints", async () => {
   await record([read("a")]);
-  await record(stuck(6), "x1");
+  await record(stuckRun(6), "x1");
   const path = join(scratchDir(), "portrait.html");
   await attractor(["portrait", "--html", path]);
   const page = await openPage(path);

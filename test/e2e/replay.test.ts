@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { transcriptsDir } from "../../src/steps/transcript-files";
 import { bash, runSession, scriptedApi } from "../support/client";
 import { attractor } from "../support/run";
-import { FAILING, jsonLines, read, records, save, stuck } from "../support/saved-session";
+import { attempt, read, stuckRun, tests, times } from "../support/runs";
+import { jsonLines, records, save } from "../support/saved-session";
 import { scratchDir } from "../support/scratch";
 
 const PLAIN = { NO_COLOR: "1" };
@@ -65,13 +66,13 @@ describe("finding transcripts", () => {
 
 describe("the report", () => {
   test("opens with the answer, then gives the evidence and a strip, and stores nothing", async () => {
-    const path = saved(records(stuck(8)));
+    const path = saved(records(stuckRun(8)));
     const [{ episodes }] = linesOf(await replay([path, "--json"]));
     const { stdout } = await replay([path]);
     const { steps, tokens } = episodes[0].cost;
     expect(stdout).toMatch(new RegExp(`^1 episode of trouble in 1 session[^]*?  ${steps} steps[^]*?working time`));
     expect(stdout).toContain(tokens < 1000 ? `${tokens} tokens` : `${tokens / 1000}K tokens`);
-    expect(stdout.replace(/\s+/g, " ")).toContain("expected 401 to be 200");
+    expect(stdout.replace(/\s+/g, " ")).toContain("totals went wrong");
     expect(stdout).toMatch(/^ {2}\?\?[ecy]+S+ {2}17 steps$/m);
     expect(existsSync(join(process.env.HOME, ".attractorflow"))).toBe(false);
   });
@@ -79,9 +80,11 @@ describe("the report", () => {
   test("fits a narrow terminal, and passes on no secret or escape sequence", async () => {
     const secret = `ghp_${"a1B2c3".repeat(6)}`;
     const hostile = `\u001b]0;title\u0007\u001b[2J${secret}`;
-    const failing = { ...FAILING, output: FAILING.output.replace("401", hostile) };
     const path = saved(
-      records(stuck(60, failing), { goal: `${hostile} 日本語`.repeat(9), cwd: hostile, name: hostile }),
+      records(
+        times(60, (i) => [attempt(i), tests([hostile])]),
+        { goal: `${hostile} 日本語`.repeat(9), cwd: hostile, name: hostile },
+      ),
     );
     const { stdout } = await replay([path], { env: { COLUMNS: "36" } });
     expect(stdout).toContain("STUCK");
@@ -94,7 +97,7 @@ describe("the report", () => {
     const folder = scratchDir();
     save(join(folder, "a.jsonl"), []);
     save(join(folder, "b.jsonl"), [{ type: "summary", summary: "Login", leafUuid: "u" }]);
-    save(join(folder, "c.jsonl"), records(stuck(4)));
+    save(join(folder, "c.jsonl"), records(stuckRun(4)));
     const steer = { toolUseId: expect.any(String), regime: "STUCK", text: expect.stringContaining("npm test") };
     expect(linesOf(await replay([folder, "--json"]))).toMatchObject([
       { sessionId: "a", agentId: null, steps: 0, regime: "UNKNOWN", steers: [] },
@@ -106,14 +109,14 @@ describe("the report", () => {
   test("the page is private, also where it replaces a public file", async () => {
     const page = join(scratchDir(), "page.html");
     writeFileSync(page, "old", { mode: 0o644 });
-    await replay([saved(records(stuck(4))), "--html", page]);
-    expect(readFileSync(page, "utf8")).toContain("expected 401 to be 200");
+    await replay([saved(records(stuckRun(4))), "--html", page]);
+    expect(readFileSync(page, "utf8")).toContain("totals went wrong");
     expect(statSync(page).mode & 0o777).toBe(0o600);
   });
 });
 
 describe("damaged input", () => {
-  const clean = jsonLines(records(stuck(6)));
+  const clean = jsonLines(records(stuckRun(6)));
 
   test("a byte order mark, CRLF and blank lines change nothing", async () => {
     const messy = await replay([saved(`\ufeff${clean.replaceAll("\n", "\r\n\r\n")}`)]);
@@ -123,7 +126,7 @@ describe("damaged input", () => {
   test.each([
     ["prose", "Dear diary,\n", "not a Claude Code transcript"],
     ["another program's log", '{"type":"event","level":"info"}\n', "not a Claude Code transcript"],
-    ["a JSON array", JSON.stringify(records(stuck(1)), null, 2), "not a Claude Code transcript"],
+    ["a JSON array", JSON.stringify(records(stuckRun(1)), null, 2), "not a Claude Code transcript"],
     ["UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le"), "UTF-16"],
     ["big-endian UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le").swap16(), "UTF-16"],
   ])("%s is named as such", async (_, content, message) => {

@@ -4,30 +4,6 @@ import { dirname } from "node:path";
 
 export const START = Date.UTC(2026, 10, 5);
 
-export const FAILING = {
-  tool: "Bash",
-  input: { command: "npm test" },
-  output:
-    "Exit code 1\n FAIL  auth.test.ts > logs in\nAssertionError: expected 401 to be 200\n Tests  1 failed | 9 passed (10)",
-  error: true,
-};
-
-export const PASSING = { ...FAILING, output: " Tests  10 passed (10)", error: false };
-
-export const edit = (i) => ({
-  tool: "Edit",
-  input: { file_path: "/app/auth.ts", old_string: `attempt(${i})`, new_string: `attempt(${i + 1})` },
-  output: "The file has been updated.",
-});
-
-export const read = (name) => ({ tool: "Read", input: { file_path: `/app/${name}.ts` }, output: `1\tall of ${name}` });
-
-/** A failing run, then `rounds` of an edit and the same failure. */
-export const stuck = (rounds, failing = FAILING) => [
-  failing,
-  ...Array.from({ length: rounds }, (_, i) => [edit(i), failing]).flat(),
-];
-
 /** A step is a call, which may take `seconds`, or `{ prompt }` or `{ reply }`. Each may come `after` seconds. */
 export function records(steps, { name = "s", start = START, goal = "Make the login test pass.", ...fields } = {}) {
   let clock = start;
@@ -41,7 +17,7 @@ export function records(steps, { name = "s", start = START, goal = "Make the log
     const response = (seconds, block) => record("assistant", seconds, { id: `msg_${id}`, content: [block], usage });
     if (step.prompt) return [record("user", step.after ?? 0, { content: step.prompt })];
     if (step.reply) return [response(step.after ?? 4, { type: "text", text: step.reply })];
-    const result = { type: "tool_result", tool_use_id: id, content: step.output, is_error: step.error };
+    const result = { type: "tool_result", tool_use_id: id, content: step.output, is_error: step.flagged };
     return [
       // As the client does, one record a block, each with the whole response's usage.
       response(step.after ?? 4, { type: "text", text: "Next." }),

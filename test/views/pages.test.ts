@@ -8,7 +8,8 @@ import { memoryPage } from "../../src/views/html/memory-page";
 import { reportPage } from "../../src/views/html/report-page";
 import { NO_BROWSER, openPage } from "../support/browser";
 import { attractor, attractorJson } from "../support/run";
-import { edit, FAILING, PASSING, read, records, START, save, stuck } from "../support/saved-session";
+import { attempt, read, stuckRun, tests, times } from "../support/runs";
+import { records, START, save } from "../support/saved-session";
 import { scratchDir } from "../support/scratch";
 
 // Unbundled source is not in dist/, from where the package is found.
@@ -57,7 +58,7 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
   });
 
   test("a step is chosen by keyboard or mouse, and shows the evidence as it stood then", async () => {
-    const path = saved(records([read("config"), ...stuck(8), edit(99), PASSING]));
+    const path = saved(records([read("config"), ...stuckRun(8), attempt(99), tests([])]));
     const { steers } = await attractorJson(["replay", path]);
     const page = await openPage(await written("replay", path));
     await atStep(page, steers[0].step);
@@ -73,7 +74,7 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
 
     const start = await chart(page, "Phase portrait").getByText("start").boundingBox();
     await page.mouse.click(start.x + start.width / 2, start.y - 11);
-    await shows(page, ".call", "/app/config.ts");
+    await shows(page, ".call", "/app/config");
     const { width } = await chart(page, "Velocity").boundingBox();
     await chart(page, "Velocity").click({ position: { x: width - 10, y: 40 } });
     await atStep(page, 20);
@@ -82,7 +83,7 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
   test("each subagent has a lane", async () => {
     const path = saved(records([read("a"), read("b")]));
     const task = { agentId: "x1", isSidechain: true, goal: "Repair the login", start: START + 11_000 };
-    save(path.replace(".jsonl", "/subagents/agent-x1.jsonl"), records(stuck(6), task));
+    save(path.replace(".jsonl", "/subagents/agent-x1.jsonl"), records(stuckRun(6), task));
     const page = await openPage(await written("replay", path));
     await shows(page, ".step", "Subagent x1");
     await chart(page, "Regimes").getByText("Main agent").click();
@@ -93,14 +94,14 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
 
   test("markup stays text, and secrets are gone", async () => {
     const hostile = `${MARKUP} ${SECRET}`;
-    const failing = {
-      ...FAILING,
-      input: { command: `npm test # ${hostile}` },
-      output: FAILING.output.replace("401", hostile),
-    };
     const path = await written(
       "replay",
-      saved(records(stuck(5, failing), { goal: hostile, cwd: hostile, name: hostile })),
+      saved(
+        records(
+          times(5, (i) => [attempt(i), tests([hostile])]),
+          { goal: hostile, cwd: hostile, name: hostile },
+        ),
+      ),
     );
     expect(leaksIn(readFileSync(path, "utf8"))).toBeNull();
     const page = await openPage(path);
@@ -111,14 +112,14 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
   test.each([
     ["no step", [], "No episodes"],
     ["one step", [read("a")], "Step 1 of 1"],
-    ["steps that are all the same", [PASSING, PASSING, PASSING], "Phase portrait"],
+    ["steps that are all the same", [tests([]), tests([]), tests([])], "Phase portrait"],
   ])("draws a session with %s", async (_, steps, text) => {
     await shows(await openPage(await written("replay", saved(records(steps)))), "main", text);
   });
 
   test("without the model it shows the rest, and says what it has left out", async () => {
     const folder = scratchDir();
-    const paths = ["a", "b"].map((name) => save(join(folder, `${name}.jsonl`), records(stuck(6), { name })));
+    const paths = ["a", "b"].map((name) => save(join(folder, `${name}.jsonl`), records(stuckRun(6), { name })));
     const options = { capacity: 100, window: 8, model: async () => undefined };
     const reporter = new Reporter(paths, options);
     const report = summarise([...(await reporter.read(paths[0])), ...(await reporter.read(paths[1]))]);
@@ -128,7 +129,7 @@ describe.skipIf(NO_BROWSER)("the report page", () => {
     await shows(page, "main", "1 of its 2 sessions can be opened");
     await page.locator(".session[href]").click();
     await shows(page, "main", "embedding model was not available");
-    await shows(page, ".callout", "expected 401 to be 200");
+    await shows(page, ".callout", "totals went wrong");
     await chart(page, "Failures").waitFor();
     expect(await chart(page, "Phase portrait").count()).toBe(0);
   });

@@ -63,7 +63,7 @@ export async function replay(paths: string[], options: Options): Promise<void> {
 
   const notes = [
     reporter.skippedLines > 0 && `Skipped ${many(reporter.skippedLines, "line")} that could not be read.`,
-    faults.size > 0 && `Skipped ${many(faults.size, "file")} that could not be read.`,
+    faults.size > 0 && files.length > 1 && `Skipped ${many(faults.size, "file")} that could not be read.`,
   ].filter((note) => note !== false);
   const allFailed = faults.size === files.length;
   if (allFailed || paths.some((path) => faults.has(resolve(path)))) process.exitCode = 1;
