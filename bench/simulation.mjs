@@ -1,5 +1,5 @@
 // Feeds seeded synthetic runs of each regime to the real monitor, and prints the confusion matrices. Needs `npm run build`.
-// Usage: node bench/simulation.mjs [--noise 0,0.15,0.3] [--runs 40] [--seed 1] [--faults] [--json]
+// Usage: node bench/simulation.mjs [--noise 0,0.2,0.6] [--runs 40] [--seed 1] [--faults] [--json]
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -12,7 +12,7 @@ import { TOPICS } from "./simulation/topics.mjs";
 const text = (initial) => ({ type: "string", default: initial });
 const flag = { type: "boolean" };
 const { values } = parseArgs({
-  options: { noise: text("0,0.15,0.3"), runs: text("40"), seed: text("1"), faults: flag, json: flag },
+  options: { noise: text("0,0.2,0.6"), runs: text("40"), seed: text("1"), faults: flag, json: flag },
 });
 const [levels, runs] = [values.noise.split(",").map(Number), Number(values.runs)];
 if (!levels.every((noise) => noise >= 0 && noise <= 1)) throw new Error("--noise takes numbers from 0 to 1");

@@ -24,6 +24,7 @@ const RUNNERS = [
 ];
 
 const TESTS = 40;
+const MAX_ASIDES = 6;
 const times = (n, make) => Array.from({ length: n }, (_, i) => make(i)).flat();
 
 function workshop(topic, { pick, between }) {
@@ -91,6 +92,8 @@ export function toolCallRun(regime, topic, random) {
   return script.flatMap((step) => {
     if (step.tool === "Bash" && noisy()) step.input.command += pick([" 2>&1", " 2>&1 | tail -40", " -- --verbose"]);
     if (step.tool === "Bash" && noisy()) step.output += `\n[debug] worker ${between(1, 9999)} saw ${w.code()}`;
-    return noisy() ? [pick(asides)(), step] : [step];
+    const before = [];
+    while (before.length < MAX_ASIDES && noisy()) before.push(pick(asides)());
+    return [...before, step];
   });
 }

@@ -44,7 +44,7 @@ export function figures(after: Cost, overall: Cost) {
   return rows
     .filter(([key]) => overall[key] > 0)
     .map(([key, name, format]) => ({
-      name,
+      name: key === "steps" && after.steps === 1 ? "step" : name,
       value: format(after[key]),
       share: `${shareOf(after[key], overall[key])} of ${format(overall[key])}`,
     }));

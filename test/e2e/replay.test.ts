@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { transcriptsDir } from "../../src/steps/transcript-files";
 import { bash, runSession, scriptedApi } from "../support/client";
-import { attractor } from "../support/run";
+import { attractor, run } from "../support/run";
 import { attempt, read, stuckRun, tests, times } from "../support/runs";
 import { jsonLines, records, save } from "../support/saved-session";
-import { scratchDir } from "../support/scratch";
+import { ROOT, scratchDir } from "../support/scratch";
 
 const PLAIN = { NO_COLOR: "1" };
 const replay = (args, options = {}) =>
@@ -104,6 +104,15 @@ describe("the report", () => {
       { sessionId: "b", steps: 0 },
       { sessionId: "s", steps: 9, regime: "STUCK", steers: [steer] },
     ]);
+  });
+
+  test("ends quietly when its reader leaves", async () => {
+    const folder = scratchDir();
+    for (let i = 0; i < 100; i++) save(join(folder, `${i}.jsonl`), records(stuckRun(8)));
+    const command = ['"$@" | head -n 1', "sh", process.execPath, join(ROOT, "dist/cli.js"), "replay", folder, "--json"];
+    const result = await run("sh", ["-c", ...command]);
+    expect(result.stderr).toBe("");
+    expect(linesOf(result)).toHaveLength(1);
   });
 
   test("the page is private, also where it replaces a public file", async () => {

@@ -20,6 +20,8 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
   const model = modelOnDemand();
   await model();
   const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
+  // A closed pipe ends the process without unwinding.
+  process.once("exit", () => rmSync(store, { recursive: true, force: true, maxRetries: 3 }));
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
   for (const name of Object.keys(process.env))
@@ -37,7 +39,6 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
       );
   } finally {
     await finished;
-    rmSync(store, { recursive: true, force: true });
   }
 }
 

@@ -79,12 +79,14 @@ export async function replay(paths: string[], options: Options): Promise<void> {
 }
 
 /** Says where it looked if it finds none. */
-function chooseFiles(paths: string[], { all, since }: Options): { path: string; size: number }[] {
+function chooseFiles(paths: string[], { all, since, html }: Options): { path: string; size: number }[] {
   if (all && paths.length > 0) throw new Error("give either paths or --all, not both");
   const places = paths.length > 0 ? paths : all ? [projectsDir()] : projectTranscriptDirs(process.cwd());
   const found = findTranscripts(paths.length > 0 ? paths : places.filter(existsSync));
   const files = found.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
+    if (html && stats && !stats.isFile())
+      throw new Error(`--html reads a transcript twice, so ${path} has to be a file`);
     return stats && stats.mtimeMs >= (since ?? 0) ? [{ path, size: stats.size }] : [];
   });
   if (files.length > 0) return files;

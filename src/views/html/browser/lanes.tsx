@@ -87,9 +87,11 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
           const { step, agent } = nearest(inLane, (cell) => x(cell.x + 0.5));
           selection.choose(step.n, agent);
         }}
-        overlay={({ x, y }) =>
-          chosen && <path class="cursor" d={`M${x(chosen.x + 0.5)} ${y(chosen.lane + 0.2)}V${y(chosen.lane + 1)}`} />
-        }
+        overlay={({ x, y }) => {
+          if (!chosen) return undefined;
+          const [top, bottom] = [y(chosen.lane + 0.26), y(chosen.lane + 0.92)];
+          return <path class="cursor" d={`M${x(chosen.x)} ${top}H${x(chosen.x + 1)}V${bottom}H${x(chosen.x)}z`} />;
+        }}
       />
       <div class="row">
         <span class="legend">

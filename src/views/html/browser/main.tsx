@@ -3,6 +3,8 @@ import type { PageData } from "../document";
 import { Memory } from "./memory";
 import { Report } from "./report";
 import "./page.css";
+import "./charts.css";
+import "./lists.css";
 
 const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
 

@@ -54,6 +54,8 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
   const draw = useCallback(() => {
     const { steps, episodes } = agent;
     const [first = 0, last = 0] = [steps[0]?.n, steps.at(-1)?.n];
+    // One run with hundreds of failures must not flatten the rest.
+    const isSpiky = steps.some(({ failure }) => (failure?.size ?? 0) > 20);
     const wholeOnly = (value: number) => (Number.isInteger(value) ? String(value) : "");
     return {
       height: isLast ? 118 : 92,
@@ -70,7 +72,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
         grid: !isLast,
         tickSize: 0,
         label: null,
-        ...(isLast && { type: "sqrt" as const, tickFormat: wholeOnly }),
+        ...(isLast && { type: isSpiky ? ("sqrt" as const) : undefined, tickFormat: wholeOnly }),
       },
       color: { type: "identity" as const },
       marks: [
@@ -93,7 +95,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
         <span>
           <b>{series.name}</b> <span class="hint">{series.meaning}</span>
         </span>
-        <span class="number">{isLast ? value : value?.toFixed(2)}</span>
+        <span class="number">{isLast ? value : value?.toFixed(2).replace("-0.00", "0.00")}</span>
       </div>
       <Chart
         label={`${series.name} over time`}
