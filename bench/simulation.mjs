@@ -39,6 +39,7 @@ const FORMS = {
   },
   prose: { generate: proseRun, feed: (monitor, state, n) => monitor.state(state, n) },
 };
+const HEALTHY = ["CONVERGING", "EXPLORING", "CYCLING"];
 const WRITTEN = REGIMES.filter((regime) => regime !== "UNKNOWN");
 
 for (const form of Object.keys(FORMS)) {
@@ -80,12 +81,13 @@ async function simulate(form, written, noise, run) {
   const cell = memoryCell({ sessionId: "simulation", agentId: null, project: null });
   const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model });
   await monitor.observe({ type: "prompt", text: topic.goal, agentId: null, at: 0 });
-  let steered = false;
+  let steer;
   for (const [i, step] of FORMS[form].generate(written, topic, random).entries()) {
-    if ((await FORMS[form].feed(monitor, step, i + 1)).steer) steered = true;
+    const verdict = await FORMS[form].feed(monitor, step, i + 1);
+    steer ??= verdict.steer;
   }
   const { regime, reason } = cell.read();
-  return { run, written, regime, reason, steered };
+  return { run, written, regime, reason, steer };
 }
 
 function report(form, noise, results) {
@@ -94,13 +96,15 @@ function report(form, noise, results) {
     ...Object.fromEntries(
       WRITTEN.map((named) => [named, tally(({ written, regime }) => written === name && regime === named)]),
     ),
-    steered: tally(({ written, steered }) => written === name && steered),
+    steered: tally(({ written, steer }) => written === name && steer),
   });
   const matrix = Object.fromEntries(WRITTEN.map((name) => [name, row(name)]));
   const right = tally(({ written, regime }) => written === regime);
   if (values.json) return console.log(JSON.stringify({ form, noise, runs: results.length, right, matrix }));
   console.log(`\n${form}, noise ${noise}: ${right} of ${results.length} right. Rows are as written, columns as named.`);
   console.table(matrix);
-  for (const { run, written, regime, reason } of values.faults ? results : [])
+  for (const { run, written, regime, reason, steer } of values.faults ? results : []) {
     if (written !== regime) console.log(`${written} run ${run} was named ${regime}: ${reason}`);
+    if (steer && HEALTHY.includes(written)) console.log(`${written} run ${run} was steered: ${steer.text}`);
+  }
 }

@@ -33,6 +33,9 @@ function layOut({ basins, connections }: MemoryPageData) {
   return { nodes, links };
 }
 
+/** Never so small that two or three basins are stretched to the corners. */
+const extent = (values: number[]) => [Math.min(-110, ...values), Math.max(110, ...values)];
+
 export function BasinGraph({
   data,
   chosen,
@@ -60,6 +63,8 @@ export function BasinGraph({
         margin: 56,
         marginBottom: 72,
         axis: null,
+        x: { domain: extent(nodes.map(({ x }) => x)) },
+        y: { domain: extent(nodes.map(({ y }) => y)) },
         r: { type: "identity" as const },
         marks: [
           link(links, { ...ends, stroke: "var(--unknown)", strokeWidth: 1.25 }),
