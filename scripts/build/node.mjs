@@ -24,6 +24,15 @@ const withoutOwnRuntime = {
   },
 };
 
+const leanLockfile = {
+  name: "lean-lockfile",
+  setup(builder) {
+    builder.onResolve({ filter: /^signal-exit$/ }, ({ importer }) =>
+      importer.includes("proper-lockfile") ? { path: resolve("scripts/on-exit.cjs") } : undefined,
+    );
+  },
+};
+
 export default async function buildNode() {
   const started = new Map();
 
@@ -54,7 +63,7 @@ export default async function buildNode() {
       alias: { "graceful-fs": "node:fs" },
       inject: ["scripts/import-meta-url.mjs"],
       logLevel: "warning",
-      plugins: [lazyImports, withoutOwnRuntime],
+      plugins: [lazyImports, withoutOwnRuntime, leanLockfile],
     };
     started.set(outfile, build(options));
   }

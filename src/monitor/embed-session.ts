@@ -21,6 +21,8 @@ export async function embedSession(sessionId: string, settings: Settings, patien
     if (errorCode(error) !== "ELOCKED") throw error;
   });
   if (!release) return;
+  // The client ends its async hooks this way when it exits. Exiting properly frees the lock.
+  process.once("SIGTERM", () => process.exit());
   const onModelError = (error: unknown) => {
     throw error;
   };

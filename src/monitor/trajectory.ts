@@ -4,7 +4,7 @@ import { episodeSchema } from "../regimes/episodes";
 import { goalSchema } from "../regimes/goal";
 import { TOO_FEW } from "../regimes/healthy";
 import { REGIMES } from "../regimes/regime";
-import { stepSchema } from "../steps/step";
+import { isStep, type Step } from "../steps/step";
 import type { Format } from "../store/stored-file";
 
 const checkpointSchema = z.object({
@@ -46,7 +46,7 @@ const trajectorySchema = z.object({
   perturbations: z.array(z.string()),
   checkpoints: z.array(checkpointSchema),
   episodes: z.array(episodeSchema),
-  steps: z.array(stepSchema),
+  steps: z.custom<Step[]>((steps) => Array.isArray(steps) && steps.every(isStep)),
 });
 
 export type Trajectory = z.infer<typeof trajectorySchema>;

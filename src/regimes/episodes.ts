@@ -1,6 +1,6 @@
 // An episode is one stretch of trouble, from its first evidence to its end. It decides when to speak.
 import * as z from "zod/mini";
-import { type Step, stepSchema } from "../steps/step";
+import { isStep, type Step } from "../steps/step";
 import type { Assessment } from "./assess";
 import type { Rule } from "./evidence/rule";
 import { clears, hasFailed, isSameFailure, rechecks } from "./failures";
@@ -27,7 +27,7 @@ export const episodeSchema = z.object({
   first: z.number(),
   last: z.number(),
   /** The latest step with the failure that it is about. */
-  failing: z.optional(stepSchema),
+  failing: z.optional(z.custom<Step>(isStep)),
   steers: z.array(steerSchema),
   end: z.optional(z.object({ step: z.number(), outcome: z.enum(["fixed", "moved-on", "new-goal"]) })),
 });

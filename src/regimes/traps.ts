@@ -1,7 +1,7 @@
 // A trap is a failure that once held the agent in a loop, with the steps that came just before it went away.
 import * as z from "zod/mini";
 import { dot } from "../embedding/vector";
-import { embeddedText, failureSchema, type Step } from "../steps/step";
+import { embeddedText, type Failure, isFailure, type Step } from "../steps/step";
 import { quote } from "../steps/text";
 import { named, type Scene } from "./evidence/rule";
 import { type FailedStep, overlap } from "./failures";
@@ -12,7 +12,7 @@ export const trapSchema = z.object({
   /** The call that failed, and the text that its vector is made from. */
   label: z.string(),
   text: z.string(),
-  failure: failureSchema,
+  failure: z.custom<Failure>(isFailure),
   /** The steps between the last failure and the pass, in words that are safe to quote. */
   escape: z.array(z.string()),
 });

@@ -1,85 +1,103 @@
 // A step: all that is kept of one tool call, or of one state recorded as prose. Its text is redacted.
-import * as z from "zod/mini";
-import { REGIMES } from "../regimes/regime";
+import type { Regime } from "../regimes/regime";
+import type { Counts } from "./counts";
+import type { EditDigest } from "./edits";
+import type { Measure } from "./measures";
 
-const KINDS = [
-  "read",
-  "search",
-  "fetch",
-  "edit",
-  "run",
+export type StepKind =
+  | "read"
+  | "search"
+  | "fetch"
+  | "edit"
+  | "run"
   /** A tool that we know nothing about, such as an MCP server's. */
-  "tool",
-  "delegate",
+  | "tool"
+  | "delegate"
   /** A command that does nothing, such as `echo`. */
-  "idle",
+  | "idle"
   /** Planning and bookkeeping. */
-  "note",
+  | "note"
   /** Refused, cancelled or never answered: not the agent's doing. */
-  "refused",
-  "state",
-] as const;
+  | "refused"
+  | "state";
 
-const number = z.number();
-const text = z.string();
-const mark = z.optional(z.literal(true));
+export type Check = "test" | "build" | "lint";
 
-export const checkSchema = z.enum(["test", "build", "lint"]);
-
-export const failureSchema = z.object({
+export interface Failure {
   /** Hashes of the lines that tell this failure from another. */
-  keys: z.array(number),
+  keys: number[];
   /** How many things failed, as far as the output shows. */
-  size: number,
+  size: number;
   /** The line to quote. */
-  line: text,
-});
+  line: string;
+}
 
-export const stepSchema = z.object({
+export interface Step {
   /** Counts from 1, over the whole trajectory. */
-  n: number,
+  n: number;
   /** `n` of the first step of the same model response. */
-  batch: number,
-  id: text,
-  at: number,
-  tool: text,
-  kind: z.enum(KINDS),
-  label: text,
+  batch: number;
+  id: string;
+  at: number;
+  tool: string;
+  kind: StepKind;
+  label: string;
   /** The start of the result; for an edit, of the new text. */
-  excerpt: text,
+  excerpt: string;
   /** Hash of what was asked for. */
-  call: number,
+  call: number;
   /** Hash of the result, without times and ids. */
-  result: number,
+  result: number;
   /** How many distinct lines the result has, and how many of them no recent step showed. */
-  lines: number,
-  fresh: number,
+  lines: number;
+  fresh: number;
   /** The lines' fingerprints, kept for recent steps only. */
-  prints: z.optional(text),
-  file: z.optional(text),
-  query: z.optional(text),
-  check: z.optional(checkSchema),
+  prints?: string;
+  file?: string;
+  query?: string;
+  check?: Check;
   /** A check that visibly passed. */
-  passed: mark,
-  failure: z.optional(failureSchema),
-  counts: z.optional(z.object({ failed: number, passed: number, skipped: number })),
-  measure: z.optional(z.object({ value: number, text, noise: number })),
-  edit: z.optional(z.object({ removed: number, added: number, skips: number, probe: z.boolean() })),
+  passed?: true;
+  failure?: Failure;
+  counts?: Counts;
+  measure?: Measure;
+  edit?: EditDigest;
   /** The client took the result for an error. */
-  flagged: mark,
-  changes: mark,
-  waits: mark,
+  flagged?: true;
+  changes?: true;
+  waits?: true;
   /** The user spoke, or the context was compacted, just before this step. */
-  prompted: mark,
-  vector: z.optional(text),
+  prompted?: true;
+  vector?: string;
   /** The run's regime once this step was taken. */
-  regime: z.optional(z.enum(REGIMES)),
-});
+  regime?: Regime;
+}
 
-export type Step = z.infer<typeof stepSchema>;
-export type StepKind = (typeof KINDS)[number];
-export type Check = z.infer<typeof checkSchema>;
-export type Failure = z.infer<typeof failureSchema>;
+export function isFailure(value: unknown): value is Failure {
+  const failure = value as Partial<Failure> | null;
+  return Array.isArray(failure?.keys) && typeof failure.line === "string";
+}
+
+/** Checks what would make a rule throw. A zod schema for a hundred stored steps would take a quarter of a hook's time. */
+export function isStep(value: unknown): value is Step {
+  const {
+    n,
+    tool,
+    label,
+    excerpt,
+    prints = "",
+    file = "",
+    query = "",
+    vector = "",
+    failure,
+  } = (value ?? {}) as Partial<Step>;
+  const texts = [tool, label, excerpt, prints, file, query, vector];
+  return (
+    typeof n === "number" &&
+    texts.every((text) => typeof text === "string") &&
+    (failure === undefined || isFailure(failure))
+  );
+}
 
 /** What is embedded for a step. A vector is a function of this text alone. */
 export const embeddedText = ({ kind, tool, label, excerpt, failure }: Step): string =>

@@ -3,14 +3,30 @@
 // proper-lockfile's own takeover of a stale lock can remove a lock that another waiter has just made. So the
 // new contents are drafted inside the lock's folder, and the draft is made before the file is read. Whoever
 // removes the lock removes the draft too: its owner's rename then fails, and it starts again from a fresh read.
-import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { lockSync } from "proper-lockfile";
 import { errorCode, makePrivateDir, PRIVATE_FILE } from "./files";
 
 const STALE_MS = 1500;
 const GIVE_UP_MS = 20_000;
-const LOCK_OPTIONS = { realpath: false, stale: Number.MAX_SAFE_INTEGER, update: 60_000, onCompromised: () => {} };
+// Left to itself, proper-lockfile copies all of fs, whose getters load the streams.
+const fs = { mkdirSync, rmdirSync, statSync, utimesSync };
+const LOCK_OPTIONS = { fs, realpath: false, stale: Number.MAX_SAFE_INTEGER, update: 60_000, onCompromised: () => {} };
 
 export interface ReplaceOptions {
   /** Wait for the disk. For data that should outlive a power cut. */
@@ -51,7 +67,7 @@ function attempt(path: string, produce: () => string | undefined, { durable }: R
     if (errorCode(error) === "ENOENT" && (error as NodeJS.ErrnoException).path?.startsWith(folder)) return false;
     throw error;
   } finally {
-    rmSync(draft, { force: true });
+    if (existsSync(draft)) ignoring("ENOENT", () => unlinkSync(draft));
     ignoring("ENOTEMPTY", release);
   }
 }

@@ -4,7 +4,7 @@ import { describeCommand } from "../../src/steps/command";
 import { humanText, isFollowUp, repeatsAsked } from "../../src/steps/prompts";
 import { readCall } from "../../src/steps/read-call";
 import { parseShell } from "../../src/steps/shell";
-import { stepSchema } from "../../src/steps/step";
+import { isStep } from "../../src/steps/step";
 
 test.each([
   [
@@ -76,7 +76,7 @@ test("any call becomes a small step that can be stored and read back", () => {
   fc.assert(
     fc.property(call, (each) => {
       const stored = JSON.stringify(readCall(each, { n: 1, batch: 1, at: 1, seen: [], goal: "accuracy above 0.9" }));
-      expect(stepSchema.safeParse(JSON.parse(stored)).success).toBe(true);
+      expect(isStep(JSON.parse(stored))).toBe(true);
       expect(stored.length).toBeLessThan(4000);
     }),
     { seed: 5, numRuns: 2000 },

@@ -1,0 +1,66 @@
+// Runs processes in a scratch home, and reports figures against their targets.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ROOT } from "../support/source.mjs";
+
+const base = mkdtempSync(join(tmpdir(), "attractor-bench-"));
+export const scratch = () => mkdtempSync(join(base, "x"));
+export const cleanUp = () => rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+
+export const CLI = join(ROOT, "dist/cli.js");
+export const hookScript = (name) => join(ROOT, `dist/hooks-${name}.js`);
+
+/** A clean environment, so without NODE_EXTRA_CA_CERTS, which adds to every start of Node. */
+export const envOf = (home) => ({
+  PATH: process.env.PATH,
+  HOME: home,
+  ATTRACTORFLOW_CACHE: process.env.ATTRACTORFLOW_CACHE,
+});
+
+/** Wall time in ms. With `usage`, also CPU time in ms and peak memory in MB. */
+export function node(args, { home, cwd = home, input = "", usage = false }) {
+  const preload = usage ? ["-r", join(ROOT, "bench/speed/usage.cjs")] : [];
+  const options = { cwd, input, env: envOf(home), stdio: Array(usage ? 4 : 3).fill("pipe"), maxBuffer: 2 ** 30 };
+  const start = performance.now();
+  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...preload, ...args], options);
+  const ms = performance.now() - start;
+  if (status !== 0) throw new Error(`node ${args.join(" ")} exited with ${status}: ${stderr}`);
+  const used = usage && JSON.parse(output[3]);
+  return {
+    ms,
+    stdout: String(stdout),
+    ...(used && { cpu: (used.userCPUTime + used.systemCPUTime) / 1000, mb: used.maxRSS / 1024 }),
+  };
+}
+
+export const bare = (home) => node(["-e", "0"], { home }).ms;
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Runs each task in turn, `rounds` times, so that a busy moment slows all alike. Returns each one's results. */
+export function interleave(rounds, tasks) {
+  const results = tasks.map(() => []);
+  for (let round = 0; round < rounds; round++) for (const [i, task] of tasks.entries()) results[i].push(task(round));
+  return results;
+}
+
+export const misses = [];
+const figure = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+
+/** One row. `limit` applies to the ratio to the baseline, or to the value itself if there is none. */
+export function report(what, value, { unit = "ms", baseline, of = "node -e 0", limit } = {}) {
+  const judged = baseline ? value / baseline : value;
+  const ratio = baseline ? `${judged.toFixed(2)}x ${of} (${figure(baseline)} ${unit})` : "";
+  const target = limit ? `${judged <= limit ? "within" : "OVER"} ${limit}${baseline ? "x" : ` ${unit}`}` : "";
+  if (judged > limit) misses.push(what);
+  console.log(`  ${what.padEnd(52)}${`${figure(value)} ${unit}`.padStart(10)}  ${ratio.padEnd(46)}${target}`.trimEnd());
+}
+
+/** The median of a task that starts Node, beside that of starting Node alone. */
+export function reportBesideNode(what, task, { home, limit, rounds = 25 }) {
+  const [own, baseline] = interleave(rounds, [task, () => bare(home)]).map(median);
+  report(what, own, { baseline, limit });
+}

@@ -1,0 +1,2 @@
+// Preloaded into a measured process, to report what it used.
+process.on("exit", () => require("node:fs").writeSync(3, JSON.stringify(process.resourceUsage())));
