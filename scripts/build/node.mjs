@@ -4,6 +4,11 @@
 import { relative, resolve, sep } from "node:path";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
+import { precompile } from "../precompile.mjs";
+
+/** What runs on every step or every redraw of the status bar, or is asked for in a script. */
+const HOT =
+  /^dist\/(?:cli|hooks-(?:post-tool.*|user-prompt-submit|.*stop)|cli-actions-(?:context|statusline|status|sessions))\.js$/;
 
 const posix = (path) => path.split(sep).join("/");
 
@@ -75,4 +80,5 @@ export default async function buildNode() {
   for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
   // A Map's iterator also visits the bundles that are discovered while we wait.
   for (const running of started.values()) await running;
+  for (const outfile of started.keys()) if (HOT.test(outfile)) precompile(outfile);
 }

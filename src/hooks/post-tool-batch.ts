@@ -8,6 +8,7 @@ import { logError } from "../store/log";
 import { monitorFor, transcriptOf } from "./agent";
 import { startJob } from "./background";
 import type { Hook, HookCall } from "./run-hook";
+import { tellParent } from "./tell-parent";
 
 const FIRST_RECORD_BYTES = 256 * 1024;
 
@@ -21,6 +22,8 @@ export const postToolBatch: Hook = async (call) => {
     for (const trap of verdict.escapes) await keepTrap(project, trap).catch((error) => logError("traps", error));
   }
   if (settings.persist && verdict.green) startCheckpoint(call, sessionId, verdict.steps.at(-1)?.n ?? 0);
+  // A halted subagent has no SubagentStop.
+  if (verdict.halt) await tellParent(monitor.cell.read(), settings);
   const context = [verdict.steer?.text ?? [], verdict.reports].flat().join("\n");
   return { context, notice: verdict.notice, halt: verdict.halt };
 };

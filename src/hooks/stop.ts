@@ -1,22 +1,18 @@
 // Stop and SubagentStop: checks a claim of success, reports a subagent's trouble, and has the last steps embedded.
 import { existsSync } from "node:fs";
 import { modelInstalled } from "../embedding/model";
-import { fileCell } from "../monitor/cell";
 import type { Trajectory } from "../monitor/trajectory";
 import { pendingSteps } from "../monitor/vectors";
 import { admitsFailure, claimNotice, falseClaim } from "../regimes/claims";
-import { openEpisode } from "../regimes/episodes";
-import { subagentReport } from "../regimes/guidance";
 import { trajectoryPath } from "../store/paths";
 import { monitorFor } from "./agent";
 import { startJob } from "./background";
 import { isHeadless } from "./client";
 import type { Hook, HookCall } from "./run-hook";
-
-const MAX_REPORTS = 5;
+import { tellParent } from "./tell-parent";
 
 export const stop: Hook = async (call) => {
-  const { settings, project, agentId } = call;
+  const { settings, agentId } = call;
   const { monitor, sessionId } = await monitorFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
@@ -26,18 +22,9 @@ export const stop: Hook = async (call) => {
   }));
   const { claim } = trajectory;
 
-  if (settings.persist) {
-    const report =
-      agentId !== null &&
-      !speaks &&
-      subagentReport(trajectory.agentType ?? agentId, openEpisode(trajectory.episodes), claim);
-    if (report && settings.mode !== "observe") {
-      await fileCell({ sessionId, agentId: null, project }).update((parent) => {
-        parent.inbox = [...new Set([...parent.inbox, report])].slice(-MAX_REPORTS);
-      });
-    }
-    if (pendingSteps(trajectory) > 0 && modelInstalled()) startJob("embed", sessionId);
-  }
+  // An agent that is told goes on, and stops again.
+  if (!speaks) await tellParent(trajectory, settings);
+  if (settings.persist && pendingSteps(trajectory) > 0 && modelInstalled()) startJob("embed", sessionId);
   return speaks && claim ? { context: claimNotice(claim) } : undefined;
 };
 

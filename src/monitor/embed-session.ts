@@ -17,25 +17,24 @@ const MAX_ROUNDS = 20;
 export async function embedSession(sessionId: string, settings: Settings, patient = false): Promise<void> {
   const retries = { retries: patient ? 40 : 0, factor: 1, minTimeout: 200 };
   const options = { realpath: false, stale: STALE_MS, update: 1000, retries, onCompromised: () => {} };
-  const release = await lock(`${sessionDir(sessionId)}.embedder`, options).catch((error) => {
-    if (errorCode(error) !== "ELOCKED") throw error;
-  });
-  if (!release) return;
-  // The client ends its async hooks this way when it exits. Exiting properly frees the lock.
+  try {
+    // Never released, because the model stays in memory until the process exits. proper-lockfile frees it then.
+    await lock(`${sessionDir(sessionId)}.embedder`, options);
+  } catch (error) {
+    if (errorCode(error) === "ELOCKED") return;
+    throw error;
+  }
+  // The client ends its async hooks this way when it exits.
   process.once("SIGTERM", () => process.exit());
   const onModelError = (error: unknown) => {
     throw error;
   };
-  try {
-    // Steps that arrive meanwhile are cheap now that the model is loaded.
-    for (let round = 0, embedded = 1; embedded > 0 && round < MAX_ROUNDS; round++) {
-      const session = readSession(sessionId);
-      embedded = 0;
-      for (const trajectory of session ? [session.main, ...session.subagents] : []) {
-        embedded += await new Monitor(fileCell(trajectory), { ...settings, onModelError }).embedPending();
-      }
+  // Steps that arrive meanwhile are cheap now that the model is loaded.
+  for (let round = 0, embedded = 1; embedded > 0 && round < MAX_ROUNDS; round++) {
+    const session = readSession(sessionId);
+    embedded = 0;
+    for (const trajectory of session ? [session.main, ...session.subagents] : []) {
+      embedded += await new Monitor(fileCell(trajectory), { ...settings, onModelError }).embedPending();
     }
-  } finally {
-    await release().catch(() => {});
   }
 }

@@ -13,10 +13,11 @@ export const sessionsDir = (): string => join(storeDir(), "sessions");
 /** The installed package or the checkout. Every bundle sits directly in its dist/. */
 export const packageDir = (): string => join(__dirname, "..");
 
-const PLAIN_NAME = /^[a-z0-9_][a-z0-9_-]{0,99}$/;
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+// The usual file systems of macOS and Windows ignore case, so there a name with capitals needs a hash too.
+const PLAIN_NAME = process.platform === "linux" ? /^\w[\w-]{0,99}$/ : /^[a-z0-9_][a-z0-9_-]{0,99}$/;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
 
-/** Any id as a file name that is its own, also on a file system that ignores case. */
+/** Any id as a file name of its own. */
 export function fileName(id: string): string {
   if (PLAIN_NAME.test(id) && !WINDOWS_DEVICE.test(id)) return id;
   const readable = id.replace(/[^\w-]+/g, "_").slice(-60);

@@ -68,7 +68,7 @@ export function loadSettings(scope: Scope = {}, report: (problem: string) => voi
     mode: mode ?? "steer",
     modeSource: modeSource ?? "default",
     persist: variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", { schema: z.enum(["0", "1"]), expected: "0 or 1" }) !== "1",
-    capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", rangeRule(10, 10_000)) ?? 100,
+    capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", rangeRule(3, 10_000)) ?? 100,
     window: variable("ATTRACTORFLOW_WINDOW", rangeRule(2, 100)) ?? 8,
     retentionDays: read(`"retentionDays" in ${path}`, config.retentionDays, rangeRule(1, 3650)) ?? 30,
     memory: config.memory,

@@ -136,3 +136,12 @@ test("a job's false claim is recorded, and its answer is left as it was", async 
   const { code, stdout } = await attractor(["status", "--check", "--json"], { cwd });
   expect([code, JSON.parse(stdout).problems[0].kind]).toEqual([2, "false-claim"]);
 });
+
+test("halt stops a looping subagent too, and its parent is told", async () => {
+  const { cwd, loop } = project();
+  const api = await scriptedApi([agent("FIXER: repair the sum"), "Over."], { FIXER: [...loop(30), "Finished."] });
+  await job(api, cwd, { ATTRACTORFLOW_MODE: "halt" });
+  expect(api.requestsOf("FIXER")).toHaveLength(26);
+  expect(api.requestsOf("main").at(-1).text).toContain("AttractorFlow: subagent `general-purpose` ended STUCK");
+  expect((await attractor(["status", "--check"], { cwd })).code).toBe(2);
+});

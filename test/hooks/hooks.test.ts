@@ -233,3 +233,32 @@ test("the demo shows all seven regimes, steers in the last four, and leaves the 
   ]);
   expect(existsSync(storeDir())).toBe(false);
 });
+
+test.runIf(process.platform === "linux")(
+  "a burst of steps has one process at most holding the model, and leaves none",
+  async () => {
+    const ours = () =>
+      readdirSync("/proc").flatMap((pid) => {
+        try {
+          return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${process.env.HOME}\0`)
+            ? [readFileSync(`/proc/${pid}/maps`, "utf8")]
+            : [];
+        } catch {
+          return [];
+        }
+      });
+    let most = 0;
+    const watch = setInterval(() => {
+      most = Math.max(most, ours().filter((maps) => maps.includes("onnxruntime")).length);
+    }, 20);
+    const beside = [];
+    for (let i = 0; i < 100; i++) {
+      beside.push(event("PostToolUse"));
+      await hook(batchPayload([sh(`./step${i}`, `done ${i}`)]));
+    }
+    await Promise.all([...beside, event("Stop"), event("Stop")]);
+    await expect.poll(() => ours().length, PATIENCE).toBe(0);
+    clearInterval(watch);
+    expect([most, (await status()).pending]).toEqual([1, 0]);
+  },
+);

@@ -112,7 +112,8 @@ test("any id is a short name of its own inside the store", () => {
     fc.property(id, id, (a, b) => {
       expect(fileName(a)).toMatch(/^[\w~-]{1,100}$/);
       expect(trajectoryPath(a, b).startsWith(sessionsDir() + sep)).toBe(true);
-      expect(fileName(a).toLowerCase() === fileName(b).toLowerCase()).toBe(a === b);
+      const onDisk = (id) => (process.platform === "linux" ? fileName(id) : fileName(id).toLowerCase());
+      expect(onDisk(a) === onDisk(b)).toBe(a === b);
     }),
     { seed: 6, numRuns: 2000 },
   );
