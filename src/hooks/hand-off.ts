@@ -2,6 +2,7 @@
 import { modelInstalled } from "../embedding/model";
 import { changeQueue, isReady } from "../memory/queue";
 import { isExcluded, memorySettings } from "../memory/settings";
+import { currentSessionId } from "../monitor/session-name";
 import { logError } from "../store/log";
 import { startJob } from "./background";
 import { isHeadless } from "./client";
@@ -11,10 +12,11 @@ import type { HookCall } from "./run-hook";
 export async function tellMemory({ payload, settings, project, now }: HookCall, moment: "started" | "ended") {
   const log = (error: unknown) => logError("memory", error);
   const memory = memorySettings(settings.memory, log);
-  const { transcript_path: transcript, session_id: sessionId, source } = payload;
+  const { transcript_path: transcript, source } = payload;
   const isWanted = memory.passive && (memory.headless || !isHeadless()) && !isExcluded(memory, project);
   if (!settings.persist || !isWanted || !transcript) return;
   try {
+    const sessionId = currentSessionId(payload.session_id) ?? payload.session_id;
     // A hook's parent is the client.
     const client = process.ppid;
     const entries = await changeQueue((entries) => {
@@ -25,7 +27,7 @@ export async function tellMemory({ payload, settings, project, now }: HookCall, 
       const others = entries.flatMap((entry) =>
         entry === known ? [] : { ...entry, holder: entry.holder === client ? null : entry.holder },
       );
-      return [...others, { transcript, sessionId, project, since, holder, heldAt: now, failures: 0 }];
+      return [...others, { transcript, sessionId, project, since, heardAt: now, holder, heldAt: now, failures: 0 }];
     });
     const canPropose = memory.upload || memory.proposer !== "local" || modelInstalled();
     if (canPropose && entries.some((entry) => isReady(entry, now))) startJob("memory");

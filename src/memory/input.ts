@@ -1,6 +1,7 @@
 // What people and applications hand to the memory. Unlike a model's reply, it is refused if any part is wrong.
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
+import { lenient } from "../steps/content";
 import { safeLine } from "../steps/safe-line";
 import type { Message } from "./conversation";
 import { memoryText } from "./rules/parse";
@@ -38,8 +39,8 @@ const blocks = z.array(z.object({ type: z.string(), text: z.optional(z.string())
 const message = z.object({
   role: z.enum(["user", "assistant", "system", "developer", "tool"]),
   content: z.nullable(z.union([z.string(), blocks], "expected a string or a list of content blocks")),
-  at: z.optional(z.number().check(z.nonnegative())),
-  key: z.optional(z.string().check(z.regex(/^[0-9a-z]{10}$/))),
+  at: lenient(z.number().check(z.nonnegative())),
+  key: lenient(z.string().check(z.regex(/^[0-9a-z]{10}$/))),
 });
 
 /** Messages as chat APIs write them. Only what the user and the assistant said is kept. */

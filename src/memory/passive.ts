@@ -1,7 +1,10 @@
 // The background job's work: ingests the queued sessions that have ended.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { readText } from "../store/files";
 import { logError } from "../store/log";
-import { loadSettings } from "../store/settings";
+import { configPath, trajectoryPath } from "../store/paths";
+import { tolerantSettings } from "../store/settings";
+import type { Conversation } from "./conversation";
 import { fileStore, setAsideIfDamaged } from "./file-store";
 import { proposerNamed } from "./proposers";
 import { changeQueue, type Entry, isReady } from "./queue";
@@ -11,10 +14,13 @@ import { isExcluded, memorySettings } from "./settings";
 
 /** Enough to outlast a weekend offline, and few enough that a session that always fails stops costing quota. */
 const MAX_FAILURES = 10;
+/** A prompt may be dated a little after its hook ran. */
+const PROMPT_LAG_MS = 5000;
 
 export async function ingestQueued(): Promise<void> {
-  // Thrown, not defaulted: a config.json that cannot be read may be the one that excludes a project.
-  const settings = memorySettings(loadSettings().memory, () => {});
+  // A config.json that does not parse may be the one that excludes a project, so the queue waits until it does.
+  if (!configParses()) return;
+  const settings = memorySettings(tolerantSettings().memory, () => {});
   if (!settings.passive) return;
   if (!settings.upload) await setAsideIfDamaged();
   const service: MemoryService = settings.upload
@@ -22,11 +28,11 @@ export async function ingestQueued(): Promise<void> {
     : storeService(fileStore, proposerNamed(settings.proposer, settings.summaryModel));
 
   for (let entry = await claim(); entry; entry = await claim()) {
-    const { transcript, sessionId, project, since } = entry;
+    const { transcript, sessionId, project } = entry;
     try {
-      const { mode } = loadSettings({ sessionId, project: project ?? undefined });
+      const { mode } = tolerantSettings({ sessionId, project: project ?? undefined });
       if (mode !== "off" && !isExcluded(settings, project) && existsSync(transcript)) {
-        await service.ingest({ ...(await readSavedSession(transcript)).conversation, since });
+        await service.ingest(await watchedPart(entry));
       }
       await release(entry, false);
     } catch (error) {
@@ -36,6 +42,24 @@ export async function ingestQueued(): Promise<void> {
       return;
     }
   }
+}
+
+function configParses(): boolean {
+  try {
+    JSON.parse(readText(configPath())?.trim() || "{}");
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A session with no SessionEnd may have gone on with the mode off. It is taken as far as the hooks saw it. */
+async function watchedPart({ transcript, sessionId, since, heardAt }: Entry): Promise<Conversation> {
+  const { conversation } = await readSavedSession(transcript);
+  const recordedAt = statSync(trajectoryPath(sessionId), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const until = Math.max(heardAt, recordedAt) + PROMPT_LAG_MS;
+  const unseen = conversation.messages.findIndex(({ role, at = 0 }) => role === "user" && at > until);
+  return { ...conversation, messages: conversation.messages.slice(0, unseen < 0 ? undefined : unseen), since };
 }
 
 async function claim(): Promise<Entry | undefined> {

@@ -12,6 +12,8 @@ const entrySchema = z.object({
   project: z.nullable(z.string()),
   /** What was said before this is left out: it belongs to a run that may not have been for the memory. */
   since: z.number(),
+  /** When a hook last spoke of the session. */
+  heardAt: z.number(),
   /** The client that is running the session, or the job that is ingesting it; null if it is waiting. */
   holder: z.nullable(z.number()),
   heldAt: z.number(),

@@ -73,7 +73,8 @@ export function remoteService(): MemoryService {
     async forget() {
       await ask("DELETE", z.object({ forgotten: z.literal(true) }));
     },
-    ingest(conversation) {
+    async ingest(conversation) {
+      if (conversation.messages.length === 0) return { applied: false, reason: "nothing to learn" };
       // The keys are made before anything is cut, so that the Worker knows a resumed conversation by them.
       const keyed = withKeys(conversation.messages).slice(-MAX_SENT_MESSAGES);
       const held = keyed.map(({ files: _, ...message }) =>

@@ -1,4 +1,5 @@
 // The "memory" section of config.json.
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
@@ -23,6 +24,7 @@ export const PROPOSER = /^(?:local|(?:cli|api)(?::\S+)?)$/;
 export const PROPOSER_FORMS = "local, cli, api, cli:MODEL or api:MODEL";
 
 const expanded = (folder: string) => folder.replace(/^~(?=$|[\\/])/, homedir);
+const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
 const flag = [z.boolean(), "true or false"] as const;
 const RULES = {
   passive: flag,
@@ -57,7 +59,7 @@ export function memorySettings(section: unknown = {}, report: (problem: string) 
 }
 
 export const isExcluded = ({ exclude }: MemorySettings, project: string | null): boolean =>
-  project !== null && exclude.some((folder) => contains(expanded(folder), project));
+  project !== null && exclude.some((folder) => contains(real(expanded(folder)), real(project)));
 
 function fail(problem: string): never {
   throw new Error(problem);

@@ -5,8 +5,10 @@ import type { Cluster, Tally } from "../store";
 import { mix, type Reading } from "./reading";
 import { termKey } from "./terms";
 
-const SAME_PROJECT = 0.15;
-const OTHER_PROJECT = -0.12;
+/** A seed is written in more general words than any conversation, so at first it is given some allowance. */
+const UNTRIED_SEED = 0.09;
+const SAME_PROJECT = 0.04;
+const OTHER_PROJECT = -0.16;
 /** A cluster weighs no more than this against a newcomer, so that it follows the work as that changes. */
 const INERTIA = 40;
 const MAX_TERMS = 60;
@@ -29,6 +31,8 @@ export function clusterOf({ vector, terms, project, languages }: Reading, joined
 export function likeness(a: Cluster, b: Cluster): number {
   // The plain cosine favours a broad cluster, whose centre is near everything; the mean over pairs, a narrow one.
   const subject = dot(decodeVector(a.vector), decodeVector(b.vector)) * Math.sqrt(a.length * b.length);
+  // A basin that someone named is a subject, whichever project it comes up in.
+  if (a.named || b.named) return subject + UNTRIED_SEED / Math.sqrt(Math.max(a.size, b.size));
   if (a.projects.length === 0 || b.projects.length === 0) return subject;
   const shareOf = ({ projects }: Cluster, name: string) =>
     (projects.find(([other]) => other === name)?.[1] ?? 0) / sum(projects.map(([, times]) => times));

@@ -2,15 +2,16 @@
 import { isIdle } from "../rules/measures";
 import { type Basin, basinId, type MemoryState } from "../rules/state";
 import type { Update } from "../rules/update";
+import { MEAN_WEIGHT } from "../rules/weights";
 import type { Cluster } from "../store";
 import { absorb, likeness, neighbours } from "./clusters";
 import { nameOf, subjectsOf } from "./naming";
 import { leadChanged, touch } from "./touch";
 
 // Thresholds of likeness. Unrelated subjects are near 0.
-const BELONGS = 0.3;
-const STRAY_MERGES = 0.35;
-const MERGES = 0.5;
+const BELONGS = 0.26;
+const STRAY_MERGES = 0.3;
+const MERGES = 0.42;
 /** A basin is preferred to a slightly nearer stray, or each basin would grow a twin. */
 const BASIN_BONUS = 0.08;
 /** A conversation bridges two basins if it is this much nearer to the second than the first basin is. */
@@ -76,7 +77,9 @@ class ClusterMap {
   prune(): void {
     const expiry = ({ joined, size }: Cluster) => joined + PATIENCE * size;
     const strays = this.clusters.filter(({ basin }) => !basin).sort((a, b) => expiry(b) - expiry(a));
-    const stale = this.discovered().filter((cluster) => expiry(cluster) < this.state.updateCount);
+    // A heavy basin is in use, if only by another proposer.
+    const isLight = (cluster: Cluster) => (this.basinOf(cluster)?.weight ?? 0) < MEAN_WEIGHT;
+    const stale = this.discovered().filter((cluster) => expiry(cluster) < this.state.updateCount && isLight(cluster));
     const surplus = strays.slice(MAX_STRAYS).filter(({ joined }) => joined < this.state.updateCount);
     for (const cluster of [...stale, ...surplus]) this.drop(cluster);
   }

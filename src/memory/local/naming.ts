@@ -1,4 +1,5 @@
 // A label and a description for a cluster, from the terms that recur in it and not everywhere else.
+import { memoryText } from "../rules/parse";
 import { TEXT_LIMITS } from "../rules/state";
 import type { Cluster, Tally } from "../store";
 import { termKey, wordsOf } from "./terms";
@@ -25,7 +26,7 @@ export function subjectsOf(cluster: Cluster, others: Cluster[], favoured = ""): 
       elsewhere.set(termKey(text), (elsewhere.get(termKey(text)) ?? 0) + (times - 1) / size);
     }
   }
-  const kept = new Set(favoured.split(/[:,] | and /).map(termKey));
+  const kept = new Set(favoured.split(/, | – | and /).map(termKey));
   const scored = cluster.terms.map(([text, times], i) => {
     const share = times / cluster.size;
     const phrase = text.includes(" ") && times > 1 ? PHRASE_BONUS : 1;
@@ -53,7 +54,7 @@ export function nameOf(cluster: Cluster, others: Cluster[], currentLabel?: strin
   const labelWith = (terms: number) => {
     const about = listed(subjects.slice(0, terms));
     return home
-      ? [home, about].filter(Boolean).join(": ")
+      ? [home, about].filter(Boolean).join(" – ")
       : about.replace(/^\p{Ll}(?!\p{Lu})/u, (c) => c.toUpperCase());
   };
   let terms = LABEL_TERMS;
@@ -67,7 +68,8 @@ export function nameOf(cluster: Cluster, others: Cluster[], currentLabel?: strin
     subjects.length > 0 && `on ${listed(subjects.slice(0, DESCRIBED_TERMS))}`,
   ];
   return {
-    label: labelWith(terms),
+    // As it will be stored, since the basin's id is made from it.
+    label: memoryText(labelWith(terms), TEXT_LIMITS.label),
     description: `${setting.filter(Boolean).join(" ")}.`,
     keywords: subjects.slice(0, 3),
   };

@@ -23,7 +23,7 @@ const NAME_IN_CODE = /_|\d{3}|\d\D+\d|\.(?!js$)|^\p{Ll}{2,}\p{Lu}|\p{Ll}\p{Lu}\p
 const WEIGHT = { user: 1, assistant: 0.3 };
 const OPENING_CHARS = 200;
 
-export const proseOf = (text: string): string => NOT_PROSE.reduce((rest, noise) => rest.replace(noise, " ; "), text);
+export const proseOf = (text: string): string => NOT_PROSE.reduce((rest, noise) => rest.replace(noise, " , "), text);
 
 /** The same for a term's plural and its other spellings. */
 export const termKey = (term: string): string =>

@@ -27,6 +27,7 @@ export interface MemoryReport extends MemoryState {
 const TREND_STEPS = 5;
 const MOVED = 0.05;
 const ACTIVE_WEIGHT = 0.6 * MEAN_WEIGHT;
+const RECENT_BASINS = 4;
 const IDLE_DAYS = 90;
 
 export function entropy(weights: number[]): number {
@@ -62,23 +63,23 @@ export function isIdle(basin: Basin, basins: Basin[]): boolean {
   return latest - Date.parse(basin.lastActive) > IDLE_DAYS * DAY_MS;
 }
 
+/** What the user has just been doing is not dormant, however little it weighs. */
+const isRecent = (basin: Basin, basins: Basin[]) =>
+  basin.conversationCount > 0 &&
+  basins.filter((other) => other.conversationCount > 0 && other.lastActive >= basin.lastActive).length <= RECENT_BASINS;
+
 export function reportOf(state: MemoryState): MemoryReport {
   const weights = state.basins.map(({ weight }) => weight);
   // A trajectory holds the weight before the pull toward the mean, which is when it can be at a bound.
   const at = (bound: number) => state.basins.filter(({ trajectory }) => trajectory.at(-1) === bound).length;
   return {
     ...state,
-    basins: state.basins.map((basin) => {
-      const direction = directionOf(basin);
-      return {
-        ...basin,
-        active: (basin.weight >= ACTIVE_WEIGHT || direction === "rising") && !isIdle(basin, state.basins),
-        direction,
-        connections: state.connections.flatMap(({ from, to }) =>
-          from === basin.id ? to : to === basin.id ? from : [],
-        ),
-      };
-    }),
+    basins: state.basins.map((basin) => ({
+      ...basin,
+      active: (basin.weight >= ACTIVE_WEIGHT || isRecent(basin, state.basins)) && !isIdle(basin, state.basins),
+      direction: directionOf(basin),
+      connections: state.connections.flatMap(({ from, to }) => (from === basin.id ? to : to === basin.id ? from : [])),
+    })),
     entropy: entropy(weights),
     spread: weights.length > 0 ? Math.max(...weights) - Math.min(...weights) : 0,
     atFloor: at(MIN_WEIGHT),
