@@ -76,7 +76,7 @@ export function stage(node: string, withMcp: boolean): void {
   for (const [name, contents] of files) {
     replaceFile(join(stageDir(), name), contents, name.startsWith("bin/") ? 0o700 : PRIVATE_FILE);
   }
-  for (const name of stagedNames("dist/**")) {
+  for (const name of stagedNames("dist/*.js")) {
     if (!files.has(name)) rmSync(join(stageDir(), name));
   }
 }

@@ -83,13 +83,14 @@ test("installing again upgrades, enables, keeps the MCP choice, and spares a run
   await succeed(["install", "--mcp"], { env });
   write(inStore("plugin/dist/hooks-stop.js"), "older");
   write(inStore("plugin/dist/hooks-retired.js"), "older");
-  write(inStore("plugin/.claude/commands/retired.md"), "older");
+  const leftovers = ["plugin/.claude/commands/retired.md", "plugin/dist/hooks-stop.0.v8"].map((name) => inStore(name));
+  for (const path of leftovers) write(path, "older");
   await claude(["plugin", "disable", "attractorflow"]);
 
   await succeed(["install"], { env });
   expect(read(inStore("plugin/dist/hooks-stop.js"))).toBe(read(join(ROOT, "dist/hooks-stop.js")));
   expect(existsSync(inStore("plugin/dist/hooks-retired.js"))).toBe(true);
-  expect(existsSync(inStore("plugin/.claude/commands/retired.md"))).toBe(false);
+  expect(leftovers.filter(existsSync)).toEqual([]);
   expect(await listed()).toMatchObject([{ enabled: true }]);
   expect((await claude(["mcp", "list"])).stdout).toMatch(/plugin:attractorflow:mcp.*Connected/);
   await succeed(["install", "--no-mcp"], { env });
