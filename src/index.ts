@@ -1,1 +1,29 @@
-export {};
+// The library. Importing it reads nothing and starts nothing; the heavier parts load when they are first called.
+import type { Restored, RestoreOptions } from "./checkpoints/restore";
+import type { Checkpoint } from "./checkpoints/shelf";
+import type { Progress } from "./embedding/install";
+import type { Replay } from "./library/replay";
+
+export type { Preview } from "./checkpoints/restore";
+export { modelInstalled } from "./embedding/model";
+export { type AgentMonitor, createMonitor, type MonitorOptions, type Outcome, type ToolCall } from "./library/monitor";
+export * from "./memory/index";
+export type { ToolName, ToolResult } from "./monitor/tools/tools";
+export { type Action, REGIMES, type Regime } from "./regimes/regime";
+export type { Mode } from "./store/settings";
+export type { Checkpoint, Progress, Replay, Restored, RestoreOptions };
+
+/** Fetches the embedding model and its runtime, unless they are there. Nothing else in the library downloads. */
+export const installModel = async (onProgress?: (progress: Progress) => void): Promise<void> =>
+  (await import("./embedding/install")).installModel(onProgress);
+
+/** Analyses a Claude Code transcript, or a folder of them: one result for each agent. It stores nothing. */
+export const replay = async (path: string): Promise<Replay[]> => (await import("./library/replay")).replay(path);
+
+/** Those of the work tree that `folder` is in, oldest first. */
+export const listCheckpoints = async (folder?: string): Promise<Checkpoint[]> =>
+  (await import("./checkpoints/restore")).listCheckpoints(folder);
+
+/** Puts the files back as they were at a checkpoint, if `confirm` agrees to the changes. */
+export const restoreCheckpoint = async (id: string, options: RestoreOptions): Promise<Restored> =>
+  (await import("./checkpoints/restore")).restoreCheckpoint(id, options);

@@ -13,7 +13,7 @@ export function standingOf(trajectory: Trajectory) {
     { ...trajectory, steps: [] },
     0,
   );
-  return { regime, troubled, reason, evidence, action, prescription, steps };
+  return { regime, troubled, reason, evidence: [...evidence], action, prescription, steps };
 }
 
 /** What comes back from anything that adds steps. */
@@ -21,10 +21,11 @@ export function outcomeOf(trajectory: Trajectory, { steer, halt }: Verdict) {
   return { ...whose(trajectory), ...standingOf(trajectory), steer: steer?.text ?? null, halt: halt ?? null };
 }
 
-export async function recordState({ monitor }: Subject, state: string, goal: string | undefined) {
-  const verdict = await monitor.state(state, Date.now(), goal);
-  return outcomeOf(monitor.cell.read(), verdict);
-}
+export const recordState = ({ atOnce }: Subject, state: string, goal: string | undefined) =>
+  atOnce(async (monitor) => {
+    const verdict = await monitor.state(state, Date.now(), goal);
+    return outcomeOf(monitor.cell.read(), verdict);
+  });
 
 export async function getRegime(subject: Subject) {
   const { window } = subject.monitor.options;

@@ -1,14 +1,19 @@
 // The agent that a tool is asked about.
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { hash, oneLine } from "../../steps/text";
-import { type Cell, fileCell, memoryCell } from "../cell";
+import { sessionDir } from "../../store/paths";
+import { memoryCell } from "../cell";
 import { Monitor, type MonitorOptions } from "../monitor";
 import { readSession } from "../sessions";
 import type { Identity, Trajectory } from "../trajectory";
+import { warmCell } from "./warm-cell";
 
 export interface Subject {
   identity: Identity;
   monitor: Monitor;
+  /** Stores all that `work` does in one write. It may be run twice. */
+  atOnce<R>(work: (monitor: Monitor) => Promise<R>): Promise<R>;
   /** False if nothing may be written to disk. */
   stored: boolean;
   /** Where the agent is working. */
@@ -24,21 +29,35 @@ export const manualSessionId = (folder: string): string =>
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 30)}-${hash(folder).toString(36)}`;
 
-/** Returns a function from a session and an agent to their subject. In memory, it remembers them. */
+/** Returns a function from a session and an agent to their subject, which it remembers. */
 export function subjectsIn(folder: string, options: MonitorOptions & { persist: boolean }) {
-  const remembered = new Map<string, Map<string | null, Cell>>();
+  const subjects = new Map<string, Subject>();
+
+  function subagentsOf(sessionId: string): Trajectory[] {
+    if (options.persist) return (existsSync(sessionDir(sessionId)) && readSession(sessionId)?.subagents) || [];
+    return [...subjects.values()]
+      .map(({ monitor }) => monitor.cell.read())
+      .filter((each) => each.sessionId === sessionId && each.agentId !== null && each.total > 0);
+  }
+
+  function open(identity: Identity): Subject {
+    const warm = options.persist ? warmCell(identity) : undefined;
+    const monitor = new Monitor(warm ?? memoryCell(identity), options);
+    return {
+      identity,
+      monitor,
+      atOnce: (work) => warm?.atOnce((cell) => work(new Monitor(cell, options))) ?? work(monitor),
+      stored: options.persist,
+      folder,
+      subagents: () => subagentsOf(identity.sessionId),
+    };
+  }
 
   return (sessionId: string, agentId: string | null = null): Subject => {
-    const identity = { sessionId, agentId, project: folder };
-    const subject = (cell: Cell, subagents: Subject["subagents"]) => {
-      return { identity, monitor: new Monitor(cell, options), stored: options.persist, folder, subagents };
-    };
-    if (options.persist) return subject(fileCell(identity), () => readSession(sessionId)?.subagents ?? []);
-    const agents = remembered.get(sessionId) ?? new Map<string | null, Cell>();
-    const cell = agents.get(agentId) ?? memoryCell(identity);
-    remembered.set(sessionId, agents.set(agentId, cell));
-    const subagents = () => [...agents.values()].map((each) => each.read());
-    return subject(cell, () => subagents().filter(({ agentId, total }) => agentId !== null && total > 0));
+    const key = JSON.stringify([sessionId, agentId]);
+    const subject = subjects.get(key) ?? open({ sessionId, agentId, project: folder });
+    subjects.set(key, subject);
+    return subject;
   };
 }
 

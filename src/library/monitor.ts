@@ -1,0 +1,144 @@
+// A monitor that any agent framework can feed. It takes the same path as the hooks do.
+import { resolve } from "node:path";
+import * as z from "zod/mini";
+import { recordCompaction } from "../monitor/record";
+import { inOrder } from "../monitor/tools/in-order";
+import { outcomeOf } from "../monitor/tools/regime";
+import { subjectsIn } from "../monitor/tools/subject";
+import { checked, TOOLS, type ToolResult } from "../monitor/tools/tools";
+import { textOf } from "../steps/content";
+import { loadSettings, MODES, type Mode } from "../store/settings";
+
+export interface MonitorOptions {
+  /**
+   * Keeps the run on disk under this name, where `attractor status` finds it. By default ATTRACTORFLOW_SESSION_ID;
+   * with neither, the run stays in memory.
+   */
+  session?: string;
+  /** The folder that the agent works in. By default, the current one. */
+  project?: string;
+  /** `observe` and `off` give no steers. By default, the mode in the settings. */
+  mode?: Mode;
+}
+
+export interface ToolCall {
+  /** Such as "bash", "edit_file" or "grep". A call whose input has a `command` is read as a shell command. */
+  tool: string;
+  input?: Record<string, unknown>;
+  /** The result as the model saw it: text, content blocks, or any value that JSON can hold. */
+  output: unknown;
+  /** Whether the tool reported an error. The output is read for failures either way. */
+  failed?: boolean;
+  id?: string;
+}
+
+/** Give `steer` to the agent. `halt` says why to stop it, in the mode of that name. */
+export type Outcome = ToolResult<"record_state">;
+
+/** Calls take effect in the order in which they were made, awaited or not. */
+export interface AgentMonitor {
+  /** What the user said. It sets the goal, unless it is a follow-up such as "still broken". */
+  prompt(text: string): Promise<void>;
+  /** The calls of one model response. `green` says that tests have passed after edits: a time for a checkpoint. */
+  toolCalls(calls: ToolCall[]): Promise<Outcome & { green: boolean }>;
+  /** The agent's context was cut short, so reading things again is not going in circles. */
+  compacted(): Promise<void>;
+  /** The monitor of one of this session's subagents. */
+  subagent(id: string): AgentMonitor;
+  recordState(text: string, goal?: string): Promise<Outcome>;
+  getRegime(): Promise<ToolResult<"get_regime">>;
+  getLyapunov(): Promise<ToolResult<"get_lyapunov">>;
+  /** @param steps From 1 to 100; by default 20. */
+  getTrajectory(steps?: number): Promise<ToolResult<"get_trajectory">>;
+  getBasinDepth(): Promise<ToolResult<"get_basin_depth">>;
+  detectBifurcation(): Promise<ToolResult<"detect_bifurcation">>;
+  /** @param magnitude From 0 to 1; by default 0.5. */
+  injectPerturbation(magnitude?: number): Promise<ToolResult<"inject_perturbation">>;
+  /** In memory, it marks only the trajectory. */
+  checkpoint(): Promise<ToolResult<"checkpoint">>;
+}
+
+const word = (what: string) => z.string(`${what} must be text`).check(z.minLength(1, `${what} must not be empty`));
+
+const optionsSchema = z.strictObject(
+  {
+    session: z.optional(word("session")),
+    project: z.optional(word("project")),
+    mode: z.optional(z.enum(MODES, `mode must be one of ${MODES.join(", ")}`)),
+  },
+  "the options are session, project and mode",
+);
+
+const callsSchema = z.array(
+  z.object(
+    {
+      tool: word("a call's tool"),
+      input: z._default(z.record(z.string(), z.unknown(), "a call's input must be an object"), {}),
+      output: z.optional(z.unknown()),
+      failed: z._default(z.boolean("a call's failed must be true or false"), false),
+      id: z.optional(word("a call's id")),
+    },
+    "a call must be an object",
+  ),
+  "the calls must be an array",
+);
+
+export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
+  const given = checked(optionsSchema, options);
+  const session = given.session ?? (process.env.ATTRACTORFLOW_SESSION_ID || undefined);
+  const project = resolve(given.project ?? ".");
+  const settings = loadSettings({ sessionId: session, project });
+  const persist = settings.persist && session !== undefined;
+  const subjectFor = subjectsIn(project, { ...settings, mode: given.mode ?? settings.mode, persist });
+  const queue = inOrder();
+
+  function monitorOf(agentId: string | null): AgentMonitor {
+    const subject = subjectFor(session ?? "in-memory", agentId);
+    const { monitor } = subject;
+    const ask = <R>(tool: { call(of: typeof subject, input: unknown): Promise<R> }, input = {}) =>
+      queue(() => tool.call(subject, input));
+    return {
+      async prompt(text) {
+        const said = checked(z.string("the prompt must be text"), text);
+        await queue(() => monitor.observe({ type: "prompt", text: said, agentId, at: Date.now() }));
+      },
+      async toolCalls(calls) {
+        // Read now: the caller may reuse its objects before this call's turn comes.
+        const batch = checked(callsSchema, calls).map(({ id = "", tool, input, output, failed }) => ({
+          id,
+          tool,
+          input,
+          output: outputText(output),
+          flagged: failed || output instanceof Error,
+        }));
+        return queue(async () => {
+          const verdict = await monitor.calls(batch, Date.now());
+          return { ...outcomeOf(monitor.cell.read(), verdict), green: verdict.green };
+        });
+      },
+      compacted: () => queue(() => monitor.cell.update(recordCompaction)),
+      subagent: (id) => monitorOf(checked(word("a subagent's id"), id)),
+      recordState: (state_text, goal_text) => ask(TOOLS.record_state, { state_text, goal_text }),
+      getRegime: () => ask(TOOLS.get_regime),
+      getLyapunov: () => ask(TOOLS.get_lyapunov),
+      getTrajectory: (n_steps) => ask(TOOLS.get_trajectory, { n_steps }),
+      getBasinDepth: () => ask(TOOLS.get_basin_depth),
+      detectBifurcation: () => ask(TOOLS.detect_bifurcation),
+      injectPerturbation: (magnitude) => ask(TOOLS.inject_perturbation, { magnitude }),
+      checkpoint: () => ask(TOOLS.checkpoint),
+    };
+  }
+  return monitorOf(null);
+}
+
+/** The rules compare lines, so a structured result such as `{ stdout, stderr }` has to keep its own. */
+function outputText(output: unknown): string {
+  if (output instanceof Error) return String(output);
+  if (typeof output !== "object" || output === null) return textOf(output);
+  if (output instanceof Uint8Array) return new TextDecoder().decode(output);
+  if (Array.isArray(output)) return output.map(outputText).join("\n");
+  if ("type" in output && (output.type === "text" || output.type === "image")) return textOf([output]);
+  const line = ([key, value]: [string, unknown]) =>
+    typeof value === "number" || typeof value === "boolean" ? `${key}: ${value}` : outputText(value);
+  return Object.entries(output).map(line).join("\n");
+}
