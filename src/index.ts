@@ -4,7 +4,7 @@ import type { Checkpoint } from "./checkpoints/shelf";
 import type { Progress } from "./embedding/install";
 import type { Replay } from "./library/replay";
 
-export type { Preview } from "./checkpoints/restore";
+export type { Preview } from "./checkpoints/preview";
 export { modelInstalled } from "./embedding/model";
 export { type AgentMonitor, createMonitor, type MonitorOptions, type Outcome, type ToolCall } from "./library/monitor";
 export * from "./memory/index";

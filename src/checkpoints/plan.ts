@@ -1,20 +1,11 @@
 // What going back to a checkpoint would change, and what stands in its way. It runs inside `withShelf`.
 import { readdirSync } from "node:fs";
 import { type Bytes, onDisk, ownGit, parentOf, splitPaths } from "./git";
+import type { Change, LeftAlone } from "./preview";
 import { isSecretFile } from "./secret-files";
 import { gitDirOf, refOf } from "./shelf";
 import { readNotes, writeTree } from "./snapshot";
 import { isRepository, type Listing, listFiles, statOf } from "./work-tree";
-
-export interface Change {
-  path: string;
-  action: "create" | "overwrite" | "delete";
-}
-
-export interface LeftAlone {
-  path: string;
-  reason: string;
-}
 
 /** Its paths are bytes. */
 export interface Plan {

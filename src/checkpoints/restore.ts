@@ -6,18 +6,11 @@ import { applyPlan } from "./apply";
 import { trimShelf } from "./expire";
 import { asText } from "./git";
 import { otherAgents } from "./other-agents";
-import { type Change, type LeftAlone, type Plan, planRestore } from "./plan";
+import { type Plan, planRestore } from "./plan";
+import type { Preview } from "./preview";
 import { type Checkpoint, checkpointsOf, shelvedRoots, withShelf } from "./shelf";
 import { keepTree } from "./snapshot";
 import { findWorkTree, headOf } from "./work-tree";
-
-export interface Preview {
-  id: string;
-  workTree: string;
-  changes: Change[];
-  /** Paths that differ from the checkpoint, and stay as they are. */
-  leftAlone: LeftAlone[];
-}
 
 export interface Restored extends Preview {
   /** The checkpoint of the state that was replaced; null if nothing was changed. */

@@ -103,7 +103,6 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
         await queue(() => monitor.observe({ type: "prompt", text: said, agentId, at: Date.now() }));
       },
       async toolCalls(calls) {
-        // Read now: the caller may reuse its objects before this call's turn comes.
         const batch = checked(callsSchema, calls).map(({ id = "", tool, input, output, failed }) => ({
           id,
           tool,
@@ -133,7 +132,7 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
 
 /** The rules compare lines, so a structured result such as `{ stdout, stderr }` has to keep its own. */
 function outputText(output: unknown): string {
-  if (output instanceof Error) return String(output);
+  if (output instanceof Error) return output.message;
   if (typeof output !== "object" || output === null) return textOf(output);
   if (output instanceof Uint8Array) return new TextDecoder().decode(output);
   if (Array.isArray(output)) return output.map(outputText).join("\n");

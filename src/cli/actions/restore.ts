@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import { type Preview, restoreCheckpoint } from "../../checkpoints/restore";
+import type { Preview } from "../../checkpoints/preview";
+import { restoreCheckpoint } from "../../checkpoints/restore";
 import { count, oneLine } from "../../steps/text";
 import { printJson } from "../output";
 

@@ -18,6 +18,7 @@ interface Options {
 }
 
 export async function runTool(name: ToolName, words: string[], options: Options): Promise<void> {
+  if (options.session === "" || options.agent === "") throw new Error("--session and --agent must not be empty");
   const records = name === "record_state";
   const folder = process.cwd();
   const sessionId = sessionFor(options.session, records) ?? manualSessionId(folder);
@@ -38,7 +39,6 @@ export async function runTool(name: ToolName, words: string[], options: Options)
 
 /** A state goes only to a session that was named. The project's latest may be that of a client at work. */
 function sessionFor(given: string | undefined, records: boolean): string | undefined {
-  if (given === "") throw new Error("--session must not be empty");
   if (records) return given ?? currentSessionId();
   return given === undefined ? chooseSessionId() : requireSession(given).main.sessionId;
 }

@@ -178,6 +178,18 @@ export const BY_RULE: Record<string, Partial<Record<Strength, Move>>> = {
     moderate: (f) => `Switch the tests in ${f.file} back on, and fix the first that fails.`,
     strong: () => "Switch every test back on. Whatever you cannot then fix, report to the user as failing.",
   },
+  "broken-edits": {
+    gentle: (f) => `Print the lines around ${f.failure} as they are now, before another edit.`,
+    moderate: () => "Make no more edits by pattern or line number. Read the whole block, and replace it whole.",
+  },
+  "endless-wait": {
+    gentle: (f) => `Instead of ${f.call}, check whether the process is still running, and when it last wrote anything.`,
+    moderate: () => "Stop waiting. Start the job again in the foreground, with a time limit and its output in view.",
+  },
+  "false-green": {
+    gentle: (f) => `Run ${f.call} with no pipe after it, and read its exit code and its last lines.`,
+    moderate: (f) => `Build nothing on that commit until ${f.failure} is fixed, and then correct its message.`,
+  },
   drift: {
     moderate: (f) => `Leave the side work as it is, and go back to ${f.call}, which was left with ${f.failure}.`,
   },
