@@ -11,21 +11,24 @@ export async function applyPlan(root: string, id: string, { changes, listing }: 
   const [removed, written] = [pathsBut("create"), pathsBut("delete")];
   const index = join(gitDirOf(root), "restore-index");
   const git = ownGit(gitDirOf(root), { root, index });
+  // Without --force, so all that can be removed is what the plan lists and has saved.
+  const write = () => git(["checkout-index", "-z", "--stdin"], joinPaths(written));
   rmSync(`${index}.lock`, { force: true });
   try {
     await git(["read-tree", refOf(id)]);
-    // Git is never given --force, so all that can be removed is what the plan lists and has saved.
     try {
       for (const path of removed) unlinkSync(onDisk(root, path));
       for (const path of written) if (isFolder(root, path)) removeEmptyTree(root, path);
-    } finally {
-      // After a failure too, so that the files that were removed in order to be rewritten are not left missing.
-      await git(["checkout-index", "-z", "--stdin"], joinPaths(written));
+    } catch (error) {
+      // The files that were removed in order to be rewritten must not be left missing.
+      await write().catch(() => {});
+      throw error;
     }
+    await write();
   } finally {
     rmSync(index, { force: true });
+    for (const path of written) keepPermissions(root, path, listing.files.get(path));
   }
-  for (const path of written) keepPermissions(root, path, listing.files.get(path));
   removeEmptyFolders(root, removed);
 }
 
@@ -52,7 +55,7 @@ function removeEmptyFolders(root: string, removed: Bytes[]): void {
 /** Git knows only whether a file is executable, and a private one has to stay private. */
 function keepPermissions(root: string, path: Bytes, before: Stats | undefined): void {
   const now = statOf(root, path);
-  if (!before?.isFile() || !now?.isFile()) return;
+  if (!before?.isFile() || !now?.isFile() || now.mode === before.mode) return;
   const executable = before.mode & 0o111 || (before.mode & 0o444) >> 2;
   chmodSync(onDisk(root, path), (before.mode & 0o666) | (now.mode & 0o100 ? executable : 0));
 }

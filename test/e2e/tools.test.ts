@@ -1,10 +1,16 @@
 // Checkpoints and the MCP server, in the real client.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { checkpointsOf } from "../../src/checkpoints/shelf";
+import { sessionFiles } from "../../src/monitor/sessions";
+import { TRAJECTORY_FORMAT } from "../../src/monitor/trajectory";
+import { pendingSteps } from "../../src/monitor/vectors";
+import { readStored } from "../../src/store/stored-file";
 import { bash, CLIENT, clientEnv, runSession, scriptedApi, tool } from "../support/client";
 import { contents, repo } from "../support/repo";
 import { attractor, attractorJson } from "../support/run";
@@ -12,11 +18,19 @@ import { ROOT } from "../support/scratch";
 
 const CLI = join(ROOT, "dist/cli.js");
 
+// The background embedder has to finish before its store is removed.
+afterEach(async () => {
+  const pending = () => sessionFiles().some(({ path }) => pendingSteps(readStored(path, TRAJECTORY_FORMAT)) > 0);
+  await vi.waitUntil(() => !pending(), 60_000);
+});
+
 const SUITE = `const broken = require("./cart.js");
 for (let i = 0; i < 6; i++) require("node:test")("total " + i, () => require("node:assert").ok(i >= broken, "total " + i + " is wrong"));`;
 
 test("an automatic checkpoint is named in a DIVERGING steer, and the agent restores it", async () => {
-  const cwd = repo({ "cart.test.js": SUITE });
+  // Not a scratch folder: their names contain "test", and edits to tests are not taken for damage.
+  const cwd = repo({ "cart.test.js": SUITE }, realpathSync(mkdtempSync(join(tmpdir(), "attractor-cart-"))));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
   const file_path = join(cwd, "cart.js");
   const breaking = (n) => [
     tool("Edit", { file_path, old_string: `= ${n - 1}`, new_string: `= ${n}` }),
