@@ -4,7 +4,7 @@ import type { Evidence, Rule, Scene } from "./evidence/rule";
 import { hasFailed } from "./failures";
 import { healthyRegime, type Reading, TOO_FEW } from "./healthy";
 import { classifyProse } from "./prose";
-import { PRESCRIPTIONS } from "./regime";
+import { prescribe } from "./regime";
 import { describeTrap, findTrap } from "./traps";
 
 export interface Assessment {
@@ -20,7 +20,6 @@ export interface Surroundings extends Pick<Scene, "goal" | "vectors" | "traps"> 
 }
 
 const SCENE_STEPS = 40;
-const TROUBLED_IN_PROSE = ["STUCK", "OSCILLATING", "PLATEAU", "DIVERGING"];
 
 const isWork = ({ kind }: Step) => kind !== "note" && kind !== "refused" && kind !== "state";
 
@@ -57,18 +56,21 @@ function assessStates(
   window: number,
 ): Assessment {
   const states = all.slice(-Math.max(SCENE_STEPS, window + 2));
-  const points = vectors([...states.map(embeddedText), ...(goal ? [goal.text] : [])]);
+  const texts = states.map(embeddedText);
+  const points = vectors([...texts, ...(goal ? [goal.text] : [])]);
   if (states.length < 3) return { step, reading: TOO_FEW };
   if (!points)
     return {
       step,
       reading: { regime: "UNKNOWN", reason: "States in prose need the embedding model, which is missing." },
     };
-  const { regime, reason, span } = classifyProse(points.slice(0, states.length), {
+  const { regime, reason, shownBy, troubled } = classifyProse(points.slice(0, states.length), {
     window,
+    texts,
     goal: points[states.length],
   });
-  if (!TROUBLED_IN_PROSE.includes(regime)) return { step, reading: { regime, reason } };
-  const advice = PRESCRIPTIONS[regime].prescription;
-  return { step, trouble: { rule: "geometry", regime, steps: states.slice(-span), finding: reason, advice } };
+  if (!troubled) return { step, reading: { regime, reason } };
+  const advice = prescribe(regime, troubled).prescription;
+  const steps = states.filter((_, i) => shownBy.includes(i));
+  return { step, trouble: { rule: "geometry", regime, steps, finding: reason, advice } };
 }

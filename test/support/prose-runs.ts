@@ -9,7 +9,7 @@ export async function proseRuns(name, embed) {
     const [label, title] = head.split(": ");
     const vectors = [];
     for (const state of states) vectors.push(await embed(state));
-    runs.push({ label, title, vectors, goal: await embed(title) });
+    runs.push({ label, title, texts: states, vectors, goal: await embed(title) });
   }
   return runs;
 }
