@@ -112,7 +112,7 @@ describe("through the monitor", () => {
 // The floors leave a little room, as the quantised model differs slightly between processors.
 it.each([
   ["tuning", 60],
-  ["held-out", 18],
+  ["held-out", 20],
   ["interrupted", 15],
 ])("on the real model, gets enough of the %s runs right and raises no alarm on a healthy one", async (name, floor) => {
   const runs = await proseRuns(name, await loadModel());

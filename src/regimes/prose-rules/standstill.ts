@@ -52,7 +52,7 @@ function levelling(run: Run): Finding | undefined {
   const approach = steps.at(-tweaks - 1) ?? Number.POSITIVE_INFINITY;
   const slowed = steady(run) ? velocity < STANDSTILL : approach < 0.9 && size > DISTANCE_FLOOR && trend < -0.05;
   const flat = [3, 4, 5].some((last) => levelsOff(texts.slice(-last)));
-  if (!flat && (tweaks < 3 || !slowed || trend >= -0.01 || advances(texts) || texts.every(isChore))) return;
+  if (!flat && (!slowed || trend >= -0.01 || advances(texts) || texts.every(isChore))) return;
   const sign = flat ? "and the figure they report has moved by 1% at most" : `down from ${figure(Math.max(...steps))}`;
   const reason = `${shownBy.length} recent states differ by only ${figure(size)} a step, ${sign}.`;
   return { regime: "PLATEAU", reason, shownBy, troubled: true };
