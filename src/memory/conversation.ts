@@ -46,7 +46,7 @@ export function withKeys(messages: Message[]): KeyedMessage[] {
   let key = "";
   return messages.map((message) => {
     const said = `${message.role} ${message.at ?? ""} ${message.content.replace(/\s+/g, " ").trim()}`;
-    key = message.key ?? half(key + said) + half(said + key);
+    key = message.key ?? half(`${key}:${said}`) + half(`${said}:${key}`);
     return { ...message, key };
   });
 }

@@ -82,7 +82,7 @@ export function jsonIn(text: string): unknown {
 }
 
 async function conversationIn(text: string, name: string, settings: MemorySettings): Promise<Conversation | string> {
-  if (/^\{.*\}\s*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text)) {
+  if (/^\{.*\}[ \t\r]*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text)) {
     // JSON Lines, so a transcript, whose reader takes a path.
     const folder = mkdtempSync(join(tmpdir(), "attractor-"));
     try {

@@ -29,6 +29,16 @@ test.each([
   expect(labels).toHaveLength(8);
 });
 
+test("replies that are all alike do not pull topics together", async () => {
+  const memory = open();
+  const manner = "I traced the root cause, patched the module and confirmed that the regression suite is green.";
+  for (const [, text] of inTurn(["postgres", "react", "kubernetes"])) {
+    await memory.ingest({ ...chat(text, manner), project: "shop" });
+  }
+  const labels = (await memory.state()).basins.map(({ label }) => label);
+  expect(labels).toEqual([/postgres/i, /react/i, /kubernetes/i].map((name) => expect.stringMatching(name)));
+});
+
 test("one topic in several projects is one basin", async () => {
   const memory = open();
   for (const [i, text] of topics.kubernetes.entries()) await say(memory, text, `service${i % 3}`);
@@ -62,6 +72,22 @@ test("a one-off fades away, and a lasting change of focus is a new phase", async
   for (let i = 0; i < 20; i++) await say(memory, topics.react[i % 8]);
   for (let i = 0; i < 20; i++) await say(memory, topics.novel[i % 8]);
   expect((await memory.state()).phase).toBe(2);
+});
+
+test("with every place taken by a large basin, new work still gets one", async () => {
+  const memory = open();
+  const others = [
+    "Tune the violin and rosin the bow",
+    "Castle in the chess opening",
+    "Prune the roses in the garden",
+    "Knit a woollen sweater",
+  ];
+  const old = [...Object.values(topics).map(([text]) => text), ...others];
+  for (let round = 0; round < 20; round++) for (const [i, text] of old.entries()) await say(memory, text, `old${i}`);
+  expect((await memory.state()).basins).toHaveLength(12);
+  for (let i = 0; i < 12; i++) await say(memory, "Collimate the telescope to see the nebula", "sky");
+  const { basins } = await memory.state();
+  expect([basins.length, basins.at(-1).label]).toEqual([12, expect.stringContaining("telescope")]);
 });
 
 test("seeded basins are touched and keep their names; another topic emerges, and then gets a basin", async () => {

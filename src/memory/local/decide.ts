@@ -21,6 +21,8 @@ const MAX_DISCOVERED = 12;
 const MAX_STRAYS = 40;
 /** A cluster goes when this many updates for each of its conversations have passed it by. */
 const PATIENCE = 25;
+/** With no room left, an emerging pattern this strong, some four recent mentions, displaces even a larger basin. */
+const PRESSING = 3.5;
 
 /** `known` has a cluster for each basin, and strays that are too small for one yet. */
 export function decide(state: MemoryState, known: Cluster[], arrival: Cluster, isNew: boolean) {
@@ -112,15 +114,18 @@ class ClusterMap {
 
   /** A new memory has to say something soon. The more that it knows, the more evidence another basin needs. */
   private sizeNeeded(): number {
-    const basins = this.state.basins.length;
-    if (basins >= 6 || this.clusters.some(({ named }) => named)) return 3;
-    return basins >= 3 ? 2 : 1;
+    const basins = this.state.basins.filter((basin) => !isIdle(basin, this.state.basins)).length;
+    if (basins >= 8 || this.clusters.some(({ named }) => named)) return 3;
+    return basins >= 5 ? 2 : 1;
   }
 
   private makeRoom(stray: Cluster): boolean {
     if (this.discovered().length < MAX_DISCOVERED) return true;
+    const isPressing = this.state.patterns.some(({ text, strength }) => text === stray.pattern && strength >= PRESSING);
+    const givesWay = (cluster: Cluster) =>
+      cluster.size < stray.size || isPressing || isIdle(this.basinOf(cluster) as Basin, this.state.basins);
     const [weakest] = this.discovered()
-      .filter((cluster) => cluster.size < stray.size || isIdle(this.basinOf(cluster) as Basin, this.state.basins))
+      .filter(givesWay)
       .sort((a, b) => a.joined - b.joined);
     if (weakest) this.drop(weakest);
     return weakest !== undefined;

@@ -1,9 +1,9 @@
 // What MiniLM makes of one conversation: a vector, and the terms that best stand for it.
 import { dot, type Embed, type Vector } from "../../embedding/vector";
 import { redact } from "../../steps/redact";
-import type { Conversation } from "../conversation";
+import type { Conversation, Message } from "../conversation";
 import { languagesOf } from "./languages";
-import { proseOf, termsOf } from "./terms";
+import { proseOf, type Term, termsOf } from "./terms";
 
 export interface Reading {
   vector: Vector;
@@ -14,6 +14,7 @@ export interface Reading {
 }
 
 const MIN_TERMS = 2;
+const ENOUGH_TERMS = 3;
 const CANDIDATES = 24;
 const KEPT_TERMS = 12;
 const PROMPT_CHARS = 400;
@@ -45,6 +46,15 @@ export async function subjectOf(text: string, terms: string[], embed: Embed): Pr
   return subject;
 }
 
+const textsOf = (terms: Term[]) => terms.map(({ text }) => text);
+
+/** As much of the start of each message as the model has room for. */
+function opening(messages: Message[]): string {
+  const share = Math.max(PROMPT_CHARS, TEXT_CHARS / messages.length);
+  const starts = messages.map(({ content }) => proseOf(content).slice(0, share));
+  return starts.join("\n").slice(0, TEXT_CHARS);
+}
+
 /** Undefined if the conversation has no subject, as with "commit and push". */
 export async function read({ messages, project }: Conversation, embed: Embed): Promise<Reading | undefined> {
   const files = [...new Set(messages.flatMap((message) => message.files ?? []))];
@@ -57,15 +67,16 @@ export async function read({ messages, project }: Conversation, embed: Embed): P
   if (candidates.length < MIN_TERMS) return undefined;
 
   const prompts = messages.filter(({ role }) => role === "user");
-  const share = Math.max(PROMPT_CHARS, TEXT_CHARS / prompts.length);
-  const text = [...prompts, ...messages.filter(({ role }) => role === "assistant").slice(-1)]
-    .map(({ content }) => proseOf(content).slice(0, share))
-    .join("\n");
-  const texts = candidates.map((term) => term.text);
-  const vector = await subjectOf(text.slice(0, TEXT_CHARS), texts, embed);
+  const lastReply = messages.filter(({ role, content }) => role === "assistant" && content).slice(-1);
+  let vector = await subjectOf(opening([...prompts, ...lastReply]), textsOf(candidates), embed);
+  // Replies have a manner that they share whatever the subject, so a user who says enough is heard above them.
+  const asked = prompts.length < messages.length ? termsOf(prompts).slice(0, CANDIDATES) : [];
+  if (asked.length >= ENOUGH_TERMS) {
+    vector = unit(mix(vector, 1, await subjectOf(opening(prompts), textsOf(asked), embed), 1.5));
+  }
   for (const term of candidates) term.score = Math.sqrt(term.score) * dot(await embed(term.text), vector);
   const terms = candidates
     .sort((a, b) => b.score - a.score)
     .filter(({ score }, i) => i < MIN_TERMS || (i < KEPT_TERMS && score > 0.3 * (candidates[0]?.score ?? 0)));
-  return { vector, terms: terms.map((term) => term.text), languages: languagesOf(files), project };
+  return { vector, terms: textsOf(terms), languages: languagesOf(files), project };
 }

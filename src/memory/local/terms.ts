@@ -53,7 +53,7 @@ export function termsOf(messages: Message[]): Term[] {
       if (!word) continue;
       // The start of the first request says what the session is for.
       const weight = WEIGHT[role] * (opening && (tokens[i]?.index ?? 0) < OPENING_CHARS ? 2 : 1);
-      for (const text of words[i + 1] ? [word, `${word} ${words[i + 1]}`] : [word]) {
+      for (const text of words[i + 1] && words[i + 1] !== word ? [word, `${word} ${words[i + 1]}`] : [word]) {
         const key = termKey(text);
         const term = found.get(key) ?? { text, score: 0, spellings: [] };
         times.set(key, (times.get(key) ?? 0) + 1);
