@@ -108,6 +108,7 @@ test("a bad request gets its cause, and no answer holds a secret", async () => {
     ["DELETE /basins/nothing", undefined, 404, "no basin"],
     ["POST /ingest", { summary: " " }, 400, "blank"],
     ["POST /ingest", large, 413, "1048576 bytes"],
+    ["POST /ingest", large.repeat(20), 413, "1048576 bytes"],
     ["POST /ingest", new Blob([large]).stream(), 413, "1048576 bytes"],
     ["POST /ingest", { summary: "Fine." }, 502, "(HTTP 401): bad [redacted]"],
     ["POST /ingest-transcript", { messages: [{ role: "robot", content: "" }] }, 400, '"messages.0.role"'],
