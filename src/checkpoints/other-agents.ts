@@ -47,7 +47,7 @@ const isOfClient = (sessionId: string, project: string) =>
 function lastCallAt(sessionId: string): number {
   try {
     const session = readSession(sessionId);
-    const agents = session ? [session.main, ...session.subagents] : [];
+    const agents = session ? [session.main, ...session.subagents].filter(({ stopped }) => !stopped) : [];
     return Math.max(0, ...agents.map(({ steps }) => steps.findLast(({ kind }) => kind !== "state")?.at ?? 0));
   } catch {
     // Another session's damaged file must not stand in the way of a restore.

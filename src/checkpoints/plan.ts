@@ -1,8 +1,8 @@
 // What going back to a checkpoint would change, and what stands in its way. It runs inside `withShelf`.
 import { readdirSync } from "node:fs";
+import { isSecretFile } from "../steps/secrets/files";
 import { type Bytes, onDisk, ownGit, parentOf, splitPaths } from "./git";
 import type { Change, LeftAlone } from "./preview";
-import { isSecretFile } from "./secret-files";
 import { gitDirOf, refOf } from "./shelf";
 import { readNotes, writeTree } from "./snapshot";
 import { isRepository, type Listing, listFiles, statOf } from "./work-tree";

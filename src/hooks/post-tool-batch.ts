@@ -31,6 +31,7 @@ export const postToolBatch: Hook = async (call) => {
 /** The agent's own folder comes first: a subagent may have a work tree to itself. */
 function startCheckpoint({ payload, project, agentId, now }: HookCall, sessionId: string, step: number): void {
   const folders = [payload.cwd, project].filter(Boolean);
+  if (folders.length === 0) return;
   const request = { identity: { sessionId, agentId, project }, folders, green: { step, at: now } };
   startJob("checkpoint", JSON.stringify(request));
 }

@@ -15,6 +15,7 @@ export const sessionEnd: Hook = async (call) => {
   if (!settings.persist || !existsSync(trajectoryPath(sessionId))) return;
   const pending = await fileCell({ sessionId, agentId: null, project }).update((trajectory) => {
     if (trajectory.owner?.clientSessionId === payload.session_id) trajectory.owner = undefined;
+    trajectory.stopped = true;
     return pendingSteps(trajectory);
   });
   // An agent that was halted or interrupted had no Stop.

@@ -16,10 +16,11 @@ export const stop: Hook = async (call) => {
   const { monitor, sessionId } = await monitorFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
-  const { speaks, trajectory } = await monitor.cell.update((trajectory) => ({
-    speaks: checkClaim(trajectory, call),
-    trajectory,
-  }));
+  const { speaks, trajectory } = await monitor.cell.update((trajectory) => {
+    const speaks = checkClaim(trajectory, call);
+    trajectory.stopped = !speaks;
+    return { speaks, trajectory };
+  });
   const { claim } = trajectory;
 
   // An agent that is told goes on, and stops again.

@@ -75,6 +75,7 @@ function append(trajectory: Trajectory, step: Step): Step {
     step.prompted = true;
     trajectory.prompted = undefined;
   }
+  trajectory.stopped = undefined;
   trajectory.total = step.n;
   trajectory.steps.push(step);
   const forgotten = trajectory.steps.at(-REMEMBERED_STEPS - 1);

@@ -1,13 +1,13 @@
 // What is known about a session, from what is stored. It never loads the model.
 import { signalsOf } from "../dynamics/signals";
-import { decodeVector, type Vector } from "../embedding/vector";
+import type { Vector } from "../embedding/vector";
 import { openEpisode } from "../regimes/episodes";
 import { clears, hasFailed } from "../regimes/failures";
 import { stepList } from "../regimes/guidance";
 import { prescribe } from "../regimes/regime";
 import type { Session } from "./sessions";
 import type { Trajectory } from "./trajectory";
-import { pendingSteps } from "./vectors";
+import { pendingSteps, vectorOf } from "./vectors";
 
 export interface Problem {
   agentId: string | null;
@@ -22,7 +22,9 @@ export function tracedSteps({ steps }: Trajectory): Trajectory["steps"] {
 }
 
 export const storedVectors = (trajectory: Trajectory): Vector[] =>
-  tracedSteps(trajectory).flatMap(({ vector }) => (vector ? [decodeVector(vector)] : []));
+  tracedSteps(trajectory)
+    .filter(({ vector }) => vector)
+    .map(vectorOf);
 
 export function agentStatus(trajectory: Trajectory, window: number) {
   const { agentId, agentType = null, regime, reason, episodes } = trajectory;

@@ -32,6 +32,8 @@ const trajectorySchema = z.object({
   goal: z.optional(goalSchema),
   /** The user has spoken since the last step. */
   prompted: z.optional(z.boolean()),
+  /** The agent has stopped since its last step. */
+  stopped: z.optional(z.boolean()),
   /** Calls that the client flagged as errors, and whose batch has not come yet. */
   flagged: z.array(z.string()),
   /** Reports on subagents that this agent has not been given yet. */

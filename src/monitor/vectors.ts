@@ -6,9 +6,11 @@ import type { Trajectory } from "./trajectory";
 /** Encoded vectors by text. */
 export type Computed = Map<string, string>;
 
+type Holder = { vector?: string };
+
 /** Everything in a trajectory that has a vector, or will have. */
-function slots({ steps, goal }: Trajectory): [text: string, holder: { vector?: string }][] {
-  const stepSlots = steps.map((step): [string, { vector?: string }] => [embeddedText(step), step]);
+function slots({ steps, goal }: Trajectory): [text: string, holder: Holder][] {
+  const stepSlots = steps.map((step): [string, Holder] => [embeddedText(step), step]);
   return goal ? [...stepSlots, [goal.text, goal]] : stepSlots;
 }
 
@@ -31,15 +33,22 @@ export function attach(trajectory: Trajectory, computed: Computed): void {
   for (const [text, holder] of slots(trajectory)) holder.vector ??= computed.get(text);
 }
 
+const decoded = new WeakMap<Holder, Vector>();
+
+/** A process that lives on asks for the same vectors at every step. */
+export function vectorOf(holder: Holder): Vector {
+  const vector = decoded.get(holder) ?? decodeVector(holder.vector ?? "");
+  decoded.set(holder, vector);
+  return vector;
+}
+
 /** A lookup for the rules. It adds to `wanted` each text that it has no vector for. */
 export function lookup(trajectory: Trajectory, computed: Computed, wanted: Set<string>) {
   return (texts: string[]): Vector[] | undefined => {
-    const stored = new Map(slots(trajectory).flatMap(([text, { vector }]) => (vector ? [[text, vector]] : [])));
-    const found = texts.flatMap((text) => {
-      const vector = stored.get(text) ?? computed.get(text);
-      if (!vector) wanted.add(text);
-      return vector ? [decodeVector(vector)] : [];
-    });
-    return found.length === texts.length ? found : undefined;
+    const stored = new Map(slots(trajectory).filter(([, { vector }]) => vector));
+    const holders = texts.map((text) => stored.get(text) ?? { vector: computed.get(text) });
+    const missing = texts.filter((_, i) => !holders[i]?.vector);
+    for (const text of missing) wanted.add(text);
+    return missing.length === 0 ? holders.map(vectorOf) : undefined;
   };
 }

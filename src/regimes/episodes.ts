@@ -35,6 +35,8 @@ export const episodeSchema = z.object({
 export type Episode = z.infer<typeof episodeSchema>;
 export type Steer = z.infer<typeof steerSchema>;
 
+/** The rule of an episode found in states recorded as prose. */
+export const PROSE_RULE = "geometry";
 export const MAX_STEERS = 3;
 /** Steps for the agent to act on a steer before the next. */
 const COOLDOWN = 5;
@@ -49,8 +51,10 @@ export const openEpisode = (episodes: Episode[]): Episode | undefined =>
 /** Opens, extends or ends an episode. Returns the one that this step's evidence belongs to. */
 export function follow(episodes: Episode[], { step, trouble }: Assessment, rules: Rule[]): Episode | undefined {
   const open = openEpisode(episodes);
+  // What an agent says of itself does not outweigh what its tools show.
+  if (step.kind === "state" && open && open.rule !== PROSE_RULE && step.n - open.last < FADES_AFTER) return undefined;
   if (!trouble) {
-    if (open) watchForEnd(open, step, rules);
+    if (open && (step.kind !== "state" || open.rule === PROSE_RULE)) watchForEnd(open, step, rules);
     return undefined;
   }
   const steps = trouble.steps.map(({ n }) => n);

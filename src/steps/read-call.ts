@@ -8,6 +8,7 @@ import { isGeneric, readFailureLines } from "./failure-lines";
 import { readMeasure } from "./measures";
 import { countUnseen, essence, fingerprints, outputLines } from "./output-lines";
 import { safeLine } from "./safe-line";
+import { isSecretFile } from "./secrets/files";
 import type { Failure, Step } from "./step";
 import { clip, hash } from "./text";
 
@@ -43,7 +44,9 @@ export function readCall(call: ToolCall, { seen, goal, previous, ...position }: 
     tool: safeLine(call.tool, 80),
     kind,
     label: safeLine(action.label, 160, action.file === action.label),
-    excerpt: safeLine(applied && action.edit ? action.edit.after : lines.slice(0, 20).join("\n"), 200),
+    excerpt: touchesSecrets(action)
+      ? ""
+      : safeLine(applied && action.edit ? action.edit.after : lines.slice(0, 20).join("\n"), 200),
     call: hash(action.identity),
     result: hash(prints.join("")),
     lines: prints.length,
@@ -59,6 +62,10 @@ export function readCall(call: ToolCall, { seen, goal, previous, ...position }: 
     waits: action.waits || undefined,
   };
 }
+
+const touchesSecrets = ({ kind, label, file }: Action) =>
+  kind !== "run" &&
+  (file ? [file] : label.split(/[ ;]/, 12)).some((path) => isSecretFile(path.slice(-200).replaceAll("\\", "/")));
 
 function readOutcome(
   action: Action,

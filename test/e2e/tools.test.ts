@@ -1,11 +1,9 @@
 // Checkpoints and the MCP server, in the real client.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { checkpointsOf } from "../../src/checkpoints/shelf";
 import { sessionFiles } from "../../src/monitor/sessions";
 import { TRAJECTORY_FORMAT } from "../../src/monitor/trajectory";
@@ -28,9 +26,7 @@ const SUITE = `const broken = require("./cart.js");
 for (let i = 0; i < 6; i++) require("node:test")("total " + i, () => require("node:assert").ok(i >= broken, "total " + i + " is wrong"));`;
 
 test("an automatic checkpoint is named in a DIVERGING steer, and the agent restores it", async () => {
-  // Not a scratch folder: their names contain "test", and edits to tests are not taken for damage.
-  const cwd = repo({ "cart.test.js": SUITE }, realpathSync(mkdtempSync(join(tmpdir(), "attractor-cart-"))));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const cwd = repo({ "cart.test.js": SUITE });
   const file_path = join(cwd, "cart.js");
   const breaking = (n) => [
     tool("Edit", { file_path, old_string: `= ${n - 1}`, new_string: `= ${n}` }),

@@ -116,3 +116,19 @@ test("a secret reaches neither a steer nor the trajectory", async () => {
   expect(steers[0].text).toContain("[redacted]");
   expect(JSON.stringify(trajectory)).not.toContain("a1B2a1B2");
 });
+
+test.each([
+  read(".env", "DATABASE=hunter2"),
+  sh("tail -3 ~/.ssh/id_rsa", "hunter2"),
+  edit("prod.tfvars", "a", "db = hunter2"),
+])("nothing is kept of a secret file's text ($tool)", async (step) => {
+  expect(JSON.stringify((await play([step])).trajectory)).not.toContain("hunter2");
+});
+
+test("a state in prose does not end the trouble that tool calls show", async () => {
+  const { monitor, trajectory } = await play([
+    ...["a", "b", "c", "d"].map((filter) => sh(`npm test | grep ${filter}`)),
+  ]);
+  await monitor.state("All is going well.", 1);
+  expect([trajectory.regime, trajectory.episodes[0].end]).toEqual(["STUCK", undefined]);
+});

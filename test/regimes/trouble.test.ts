@@ -208,7 +208,7 @@ const TROUBLE = [
     "growing failures",
     "growing-failures",
     "DIVERGING",
-    times(4, (i) => [attempt(i), tests(names(1 + 2 * i), 20 - 2 * i)]),
+    times(4, (i) => [attempt(i, "test-rig/src/cart.ts"), tests(names(1 + 2 * i), 20 - 2 * i)]),
   ],
   [
     "tests switched off one by one",

@@ -3,9 +3,8 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import colors from "picocolors";
-import { type Cell, fileCell, memoryCell } from "../../monitor/cell";
+import { fileCell } from "../../monitor/cell";
 import { Monitor, type MonitorOptions } from "../../monitor/monitor";
 import { agentStatus } from "../../monitor/status";
 import { count } from "../../steps/text";
@@ -17,13 +16,10 @@ import { inRegimeColour, paragraph } from "../../views/terminal";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
-const JOB_WAIT_MS = 10_000;
-
 export async function demo({ json, html }: { json?: boolean; html?: string }): Promise<void> {
   const model = modelOnDemand();
   await model();
   const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
-
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
   for (const name of Object.keys(process.env))
@@ -45,14 +41,10 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
 async function play(path: string, model: MonitorOptions["model"]) {
   const steers: { step: number; text: string }[] = [];
   const settings = loadSettings();
-  // Tells when a hook has started a checkpoint job, which its output does not.
-  const shadow = new Monitor(memoryCell({ sessionId: "", agentId: null, project: null }), { ...settings, model });
   let sessionId = "";
   let step = 0;
-  const stored = () => fileCell({ sessionId, agentId: null, project: null });
   for await (const event of readTranscript(path)) {
     if (event.type === "session") sessionId = event.sessionId;
-    const verdict = event.type === "session" ? undefined : await shadow.observe(event);
     if (event.type === "prompt") await fire("user-prompt-submit", { session_id: sessionId, prompt: event.text });
     if (event.type !== "batch") continue;
     const tool_calls = event.calls.map(({ id, tool, input, output }) => ({
@@ -64,18 +56,11 @@ async function play(path: string, model: MonitorOptions["model"]) {
     const text = await fire("post-tool-batch", { session_id: sessionId, tool_calls });
     step += tool_calls.length;
     if (text) steers.push({ step, text });
-    if (verdict?.green) await checkpointed(stored(), step);
   }
-  const monitor = new Monitor(stored(), { ...settings, model });
+  const monitor = new Monitor(fileCell({ sessionId, agentId: null, project: null }), { ...settings, model });
   await monitor.embedPending();
   const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.cell.read(), settings.window);
   return { sessionId, goal, steps, regime, lambda, action, reason, steers };
-}
-
-/** The job is detached, and would otherwise write to the store after it has been removed. */
-async function checkpointed(cell: Cell, step: number): Promise<void> {
-  const deadline = Date.now() + JOB_WAIT_MS;
-  while (Date.now() < deadline && !cell.read().checkpoints.some((mark) => mark.step === step)) await sleep(20);
 }
 
 /** The guidance that a hook script prints for this payload, if any. */

@@ -1,10 +1,10 @@
 // A trajectory with its vectors, for the tools that report geometry.
-import { decodeVector, type Vector } from "../../embedding/vector";
+import type { Vector } from "../../embedding/vector";
 import type { Step } from "../../steps/step";
 import { count } from "../../steps/text";
 import { tracedSteps } from "../status";
 import type { Trajectory } from "../trajectory";
-import { missingTexts } from "../vectors";
+import { missingTexts, vectorOf } from "../vectors";
 import type { Subject } from "./subject";
 
 export interface Measured {
@@ -34,7 +34,7 @@ export async function measure({ monitor }: Subject, latest: number): Promise<Mea
   const embedded = tracedSteps(trajectory).filter(({ vector }) => vector);
   const steps = embedded.slice(-latest);
   const tooFew = `Measuring takes ${FEWEST} steps, and there ${embedded.length === 1 ? "is" : "are"} ${count(embedded.length, "step")}.`;
-  const vectors = steps.map(({ vector = "" }) => decodeVector(vector));
+  const vectors = steps.map(vectorOf);
   return { trajectory, steps, vectors, note: embedded.length < FEWEST ? tooFew : null };
 }
 

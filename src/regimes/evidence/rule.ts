@@ -87,5 +87,8 @@ export const withoutFlags = ({ label }: Step): string => label.split(" -", 1)[0]
 export const stems = (text: string): string[] =>
   (text.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 4));
 
+/** By its own name or its folder's. The folders above may be called anything. */
 export const isTestFile = (path = ""): boolean =>
-  /(?:^|[\\/._-])(?:tests?|specs?)(?:[\\/._-]|$)|Tests?\.\w+$/.test(path);
+  /(?:^|[\\/])_{0,2}(?:tests?|specs?)_{0,2}[\\/][^\\/]+$|(?:(?:^|[\\/._-])(?:test|spec)[._-]|Tests?\.)[^\\/]*$/.test(
+    path,
+  );

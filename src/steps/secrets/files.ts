@@ -1,4 +1,4 @@
-// Files that a checkpoint never holds, tracked or not, and that a restore therefore never touches.
+// Files that hold secrets whatever they look like inside. No checkpoint holds them, and no step keeps their text.
 
 const SECRET = [
   /(?:^|\/)\.env(?:rc|[._-][^/]*)?$/,
