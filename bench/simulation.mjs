@@ -39,7 +39,8 @@ const FORMS = {
   },
   prose: { generate: proseRun, feed: (monitor, state, n) => monitor.state(state, n) },
 };
-const HEALTHY = ["CONVERGING", "EXPLORING", "CYCLING"];
+// The cycling runs in prose repeat word for word, which deserves a steer.
+const isHealthy = (form, regime) => ["CONVERGING", "EXPLORING"].includes(regime) || (regime === "CYCLING" && form !== "prose");
 const WRITTEN = REGIMES.filter((regime) => regime !== "UNKNOWN");
 
 for (const form of Object.keys(FORMS)) {
@@ -105,6 +106,6 @@ function report(form, noise, results) {
   console.table(matrix);
   for (const { run, written, regime, reason, steer } of values.faults ? results : []) {
     if (written !== regime) console.log(`${written} run ${run} was named ${regime}: ${reason}`);
-    if (steer && HEALTHY.includes(written)) console.log(`${written} run ${run} was steered: ${steer.text}`);
+    if (steer && isHealthy(form, written)) console.log(`${written} run ${run} was steered: ${steer.text}`);
   }
 }

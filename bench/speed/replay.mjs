@@ -7,7 +7,7 @@ import { calls, take, writeTranscript } from "./work.mjs";
 const MB = 1e6;
 
 /** Milliseconds to embed a step, with the model already loaded. */
-async function embeddingTime() {
+export async function embeddingTime() {
   const { readCall, embeddedText } = importSource("steps/read-call", "steps/step");
   const texts = take(calls(4), 300).map((call) => embeddedText(readCall(call, { seen: [], goal: "" })));
   const embed = await loadModel();

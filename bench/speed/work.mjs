@@ -60,7 +60,11 @@ export function batch(home, batched, fields) {
 }
 
 /** Writes a transcript until it has so many steps or bytes, and returns its steps. */
-export function writeTranscript(path, seed, { steps = Number.POSITIVE_INFINITY, bytes = Number.POSITIVE_INFINITY }) {
+export function writeTranscript(
+  path,
+  seed,
+  { steps = Number.POSITIVE_INFINITY, bytes = Number.POSITIVE_INFINITY, prompt = PROMPT },
+) {
   const file = openSync(path, "w");
   const stream = calls(seed);
   let [written, step] = [0, 0];
@@ -71,7 +75,7 @@ export function writeTranscript(path, seed, { steps = Number.POSITIVE_INFINITY, 
       `${JSON.stringify({ type, message, ...more, timestamp, sessionId: `s${seed}`, cwd: "/app" })}\n`,
     );
   };
-  add("user", { content: PROMPT });
+  add("user", { content: prompt });
   for (; step < steps && written < bytes; step++) {
     const { id, tool, input, output } = stream.next().value;
     add("assistant", {

@@ -1,5 +1,6 @@
 // What one step shows: evidence of trouble, or else a healthy regime.
 import { embeddedText, type Step } from "../steps/step";
+import { PROSE_RULE } from "./episodes";
 import type { Evidence, Rule, Scene } from "./evidence/rule";
 import { hasFailed } from "./failures";
 import { healthyRegime, type Reading, TOO_FEW } from "./healthy";
@@ -72,5 +73,5 @@ function assessStates(
   if (!troubled) return { step, reading: { regime, reason } };
   const advice = prescribe(regime, troubled).prescription;
   const steps = states.filter((_, i) => shownBy.includes(i));
-  return { step, trouble: { rule: "geometry", regime, steps, finding: reason, advice } };
+  return { step, trouble: { rule: PROSE_RULE, regime, steps, finding: reason, advice } };
 }
