@@ -40,7 +40,8 @@ const FORMS = {
   prose: { generate: proseRun, feed: (monitor, state, n) => monitor.state(state, n) },
 };
 // The cycling runs in prose repeat word for word, which deserves a steer.
-const isHealthy = (form, regime) => ["CONVERGING", "EXPLORING"].includes(regime) || (regime === "CYCLING" && form !== "prose");
+const isHealthy = (form, regime) =>
+  ["CONVERGING", "EXPLORING"].includes(regime) || (regime === "CYCLING" && form !== "prose");
 const WRITTEN = REGIMES.filter((regime) => regime !== "UNKNOWN");
 
 for (const form of Object.keys(FORMS)) {

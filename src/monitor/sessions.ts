@@ -35,7 +35,7 @@ export function sessionFiles(): SessionFile[] {
 
 /** The project and id that a file opens with; undefined if it is damaged. */
 export function peek(path: string): { project: string | null; sessionId: string } | undefined {
-  const [, project, sessionId] = HEAD.exec(readHead(path, 2048)) ?? [];
+  const [, project, sessionId] = HEAD.exec(readHead(path, 256)) ?? HEAD.exec(readHead(path, 16_384)) ?? [];
   return project && sessionId ? { project: JSON.parse(project), sessionId: JSON.parse(sessionId) } : undefined;
 }
 
@@ -56,9 +56,12 @@ export function readSession(sessionId: string): Session | undefined {
 export function chooseSessionId(given?: string, folder = process.cwd()): string | undefined {
   const named = given ?? currentSessionId();
   if (named !== undefined) return named;
+  const others = new Set<string | null>();
   for (const { path } of sessionFiles()) {
     const head = peek(path);
-    if (isOfProject(head?.project, folder)) return head?.sessionId;
+    if (!head || others.has(head.project)) continue;
+    if (isOfProject(head.project, folder)) return head.sessionId;
+    others.add(head.project);
   }
   return undefined;
 }

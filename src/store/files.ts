@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 
 export const PRIVATE_FILE = 0o600;
 
@@ -8,30 +8,28 @@ export function makePrivateDir(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** A UTF-8 file without its byte order mark, or undefined if there is none. */
-export function readText(path: string): string | undefined {
+function unlessMissing<T>(read: () => T): T | undefined {
   try {
-    return readFileSync(path, "utf8").replace(/^\ufeff/, "");
+    return read();
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
 }
 
+/** A UTF-8 file without its byte order mark, or undefined if there is none. */
+export const readText = (path: string): string | undefined =>
+  unlessMissing(() => readFileSync(path, "utf8").replace(/^\ufeff/, ""));
+
+export const readBytes = (path: string): Uint8Array | undefined => unlessMissing(() => readFileSync(path));
+
 /** The names in a folder; none if it does not exist. */
-export function listDir(path: string): string[] {
-  try {
-    return readdirSync(path);
-  } catch (error) {
-    if (errorCode(error) === "ENOENT") return [];
-    throw error;
-  }
-}
+export const listDir = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];
 
 /** At most the first `bytes` of a file; nothing if it does not exist. */
 export function readHead(path: string, bytes: number): string {
-  if (!existsSync(path)) return "";
-  const descriptor = openSync(path, "r");
+  const descriptor = unlessMissing(() => openSync(path, "r"));
+  if (descriptor === undefined) return "";
   try {
     const buffer = Buffer.allocUnsafe(bytes);
     return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, bytes, 0));

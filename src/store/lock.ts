@@ -28,6 +28,8 @@ const GIVE_UP_MS = 20_000;
 const fs = { mkdirSync, rmdirSync, statSync, utimesSync };
 const LOCK_OPTIONS = { fs, realpath: false, stale: Number.MAX_SAFE_INTEGER, update: 60_000, onCompromised: () => {} };
 
+type Produce = () => string | Uint8Array | undefined;
+
 export interface ReplaceOptions {
   /** Wait for the disk. For data that should outlive a power cut. */
   durable?: boolean;
@@ -37,7 +39,7 @@ export interface ReplaceOptions {
  * `produce` reads the file and returns its next contents, or undefined to leave it. It must be quick, and may be
  * called more than once.
  */
-export async function replaceLocked(path: string, produce: () => string | undefined, options: ReplaceOptions = {}) {
+export async function replaceLocked(path: string, produce: Produce, options: ReplaceOptions = {}) {
   const deadline = Date.now() + GIVE_UP_MS;
   while (!attempt(path, produce, options)) {
     if (Date.now() > deadline) throw new Error(`${path} stayed locked for ${GIVE_UP_MS / 1000} s`);
@@ -45,7 +47,7 @@ export async function replaceLocked(path: string, produce: () => string | undefi
   }
 }
 
-function attempt(path: string, produce: () => string | undefined, { durable }: ReplaceOptions): boolean {
+function attempt(path: string, produce: Produce, { durable }: ReplaceOptions): boolean {
   const folder = `${path}.lock`;
   const release = acquire(path, folder);
   if (!release) return false;

@@ -17,6 +17,9 @@ export const NEWER = "ENEWER";
 
 const fault = (code: string, message: string) => Object.assign(new Error(message), { code });
 
+export const serialise = <T extends object>(value: T, { version }: Format<T>): string =>
+  JSON.stringify({ version, ...value });
+
 /** Needs no lock, because writers replace the file in one step. Throws if the file is damaged or too new. */
 export function readStored<T>(path: string, format: Format<T>): T | undefined {
   const text = readText(path);
@@ -51,7 +54,7 @@ export async function updateStored<T extends object>(
     const current = readOrMoveAside(path, format);
     const next = change(current);
     result = next ?? current;
-    return next && JSON.stringify({ version: format.version, ...next });
+    return next && serialise(next, format);
   };
   await replaceLocked(path, produce, format);
   return result;

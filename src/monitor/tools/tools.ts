@@ -31,7 +31,7 @@ function tool<Shape extends z.core.$ZodShape, Result>(
 }
 
 function text(what: string, limit: number, description: string) {
-  const tooLong = `${what} must be at most ${limit.toLocaleString("en")} characters`;
+  const tooLong = `${what} must be at most ${limit} characters`;
   return z.string(`${what} must be text`).check(z.maxLength(limit, tooLong), z.describe(description));
 }
 

@@ -1,8 +1,9 @@
 // A trajectory's file, for a process that stays. Parsing it costs more than an embedding does, so it is parsed
 // again only when somebody else has written to it.
-import { readText } from "../../store/files";
+import { readBytes } from "../../store/files";
 import { replaceLocked } from "../../store/lock";
 import { trajectoryPath } from "../../store/paths";
+import { serialise } from "../../store/stored-file";
 import { type Cell, fileCell } from "../cell";
 import { type Identity, TRAJECTORY_FORMAT, type Trajectory } from "../trajectory";
 
@@ -14,11 +15,13 @@ export interface WarmCell extends Cell {
 export function warmCell(identity: Identity): WarmCell {
   const file = fileCell(identity);
   const path = trajectoryPath(identity.sessionId, identity.agentId);
-  let known: { text: string | undefined; trajectory: Trajectory } | undefined;
+  let known: { bytes: Uint8Array; trajectory: Trajectory } | undefined;
+
+  const onDisk = () => readBytes(path) ?? new Uint8Array();
 
   function current() {
-    const text = readText(path);
-    if (!known || known.text !== text) known = { text, trajectory: file.read() };
+    const bytes = onDisk();
+    if (!known || Buffer.compare(known.bytes, bytes) !== 0) known = { bytes, trajectory: file.read() };
     return known;
   }
 
@@ -33,14 +36,14 @@ export function warmCell(identity: Identity): WarmCell {
     const { trajectory } = before;
     known = undefined;
     const result = await work({ read: () => trajectory, update: async (change) => change(trajectory) });
-    const text = JSON.stringify({ version: TRAJECTORY_FORMAT.version, ...trajectory });
+    const bytes = Buffer.from(serialise(trajectory, TRAJECTORY_FORMAT));
     let unchanged = false;
     await replaceLocked(path, () => {
-      unchanged = readText(path) === before.text;
-      return unchanged ? text : undefined;
+      unchanged = Buffer.compare(onDisk(), before.bytes) === 0;
+      return unchanged ? bytes : undefined;
     });
     if (!unchanged) return work(file);
-    known = { text, trajectory };
+    known = { bytes, trajectory };
     return result;
   }
 
