@@ -22,7 +22,7 @@ const checkpointSchema = z.object({
 
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-const FORMAT = {
+export const SHELF_FORMAT = {
   version: 1,
   durable: true,
   schema: z.object({ root: z.string(), checkpoints: z.array(checkpointSchema) }),
@@ -41,10 +41,10 @@ const listPath = (shelf: string) => join(shelf, "checkpoints.json");
 
 /** Oldest first. */
 export const checkpointsOf = (root: string): Checkpoint[] =>
-  readStored(listPath(shelfOf(root)), FORMAT)?.checkpoints ?? [];
+  readStored(listPath(shelfOf(root)), SHELF_FORMAT)?.checkpoints ?? [];
 
 export async function updateCheckpoints(root: string, change: (checkpoints: Checkpoint[]) => Checkpoint[]) {
-  await updateStored(listPath(shelfOf(root)), FORMAT, (stored) => ({
+  await updateStored(listPath(shelfOf(root)), SHELF_FORMAT, (stored) => ({
     root,
     checkpoints: change(stored?.checkpoints ?? []),
   }));
@@ -54,7 +54,7 @@ export async function updateCheckpoints(root: string, change: (checkpoints: Chec
 export function shelvedRoots(report: (error: unknown) => void): string[] {
   return listDir(shelvesDir()).flatMap((name) => {
     try {
-      return readStored(listPath(join(shelvesDir(), name)), FORMAT)?.root ?? [];
+      return readStored(listPath(join(shelvesDir(), name)), SHELF_FORMAT)?.root ?? [];
     } catch (error) {
       report(error);
       return [];

@@ -1,11 +1,13 @@
-import { keepTrap } from "../memory/traps";
+import { keepTrap, readTraps } from "../memory/traps";
+import { Monitor } from "../monitor/monitor";
 import type { Trajectory } from "../monitor/trajectory";
 import { newGoal } from "../regimes/goal";
+import type { Trap } from "../regimes/traps";
 import { textOf } from "../steps/content";
 import { toolCalls } from "../steps/payload";
 import { readHead } from "../store/files";
 import { logError } from "../store/log";
-import { monitorFor, transcriptOf } from "./agent";
+import { cellFor, transcriptOf } from "./agent";
 import { startJob } from "./background";
 import type { Hook, HookCall } from "./run-hook";
 import { tellParent } from "./tell-parent";
@@ -16,17 +18,33 @@ export const postToolBatch: Hook = async (call) => {
   const { payload, settings, project, now } = call;
   const calls = toolCalls(payload);
   if (calls.length === 0) return;
-  const { monitor, sessionId } = await monitorFor(call);
+  const { cell, sessionId } = await cellFor(call);
+  const monitor = new Monitor(cell, {
+    ...settings,
+    traps: () => earlierTraps(call, sessionId),
+    onModelError: (error) => logError("model", error),
+  });
   const verdict = await monitor.calls(calls, now, (trajectory) => adoptTask(trajectory, call));
   if (settings.persist && project !== null) {
     for (const trap of verdict.escapes) await keepTrap(project, trap).catch((error) => logError("traps", error));
   }
   if (settings.persist && verdict.green) startCheckpoint(call, sessionId, verdict.steps.at(-1)?.n ?? 0);
   // A halted subagent has no SubagentStop.
-  if (verdict.halt) await tellParent(monitor.cell.read(), settings);
+  if (verdict.halt) await tellParent(cell.read(), settings);
   const context = [verdict.steer?.text ?? [], verdict.reports].flat().join("\n");
   return { context, notice: verdict.notice, halt: verdict.halt };
 };
+
+function earlierTraps({ project, settings }: HookCall, sessionId: string): Trap[] {
+  try {
+    return project === null || !settings.persist
+      ? []
+      : readTraps(project).filter((trap) => trap.sessionId !== sessionId);
+  } catch (error) {
+    logError("traps", error);
+    return [];
+  }
+}
 
 /** The agent's own folder comes first: a subagent may have a work tree to itself. */
 function startCheckpoint({ payload, project, agentId, now }: HookCall, sessionId: string, step: number): void {

@@ -5,7 +5,7 @@ import { currentSessionId } from "../monitor/session-name";
 import { pendingSteps } from "../monitor/vectors";
 import type { Hook } from "./run-hook";
 
-const WORTH_LOADING = 16;
+const WORTH_LOADING = 32;
 
 export const postToolUse: Hook = async ({ payload, settings, project, agentId }) => {
   if (!settings.persist || !modelInstalled()) return;

@@ -5,7 +5,7 @@ import type { Trajectory } from "../monitor/trajectory";
 import { pendingSteps } from "../monitor/vectors";
 import { admitsFailure, claimNotice, falseClaim } from "../regimes/claims";
 import { trajectoryPath } from "../store/paths";
-import { monitorFor } from "./agent";
+import { cellFor } from "./agent";
 import { startJob } from "./background";
 import { isHeadless } from "./client";
 import type { Hook, HookCall } from "./run-hook";
@@ -13,10 +13,10 @@ import { tellParent } from "./tell-parent";
 
 export const stop: Hook = async (call) => {
   const { settings, agentId } = call;
-  const { monitor, sessionId } = await monitorFor(call);
+  const { cell, sessionId } = await cellFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
-  const { speaks, trajectory } = await monitor.cell.update((trajectory) => {
+  const { speaks, trajectory } = await cell.update((trajectory) => {
     const speaks = checkClaim(trajectory, call);
     trajectory.stopped = !speaks;
     return { speaks, trajectory };

@@ -22,13 +22,13 @@ const entrySchema = z.object({
 
 export type Entry = z.infer<typeof entrySchema>;
 
-const FORMAT = { version: 1, schema: z.object({ entries: z.array(entrySchema) }) };
+export const QUEUE_FORMAT = { version: 1, schema: z.object({ entries: z.array(entrySchema) }) };
 const MAX_ENTRIES = 500;
 /** After this much silence, a running process may only have inherited the holder's id. */
 const ABANDONED_MS = 6 * 3_600_000;
 
 export async function changeQueue(change: (entries: Entry[]) => Entry[]): Promise<Entry[]> {
-  const stored = await updateStored(join(memoryDir(), "queue.json"), FORMAT, (queue) => ({
+  const stored = await updateStored(join(memoryDir(), "queue.json"), QUEUE_FORMAT, (queue) => ({
     entries: change(queue?.entries ?? []).slice(-MAX_ENTRIES),
   }));
   return stored?.entries ?? [];

@@ -1,6 +1,6 @@
 // What is known about a session, from what is stored. It never loads the model.
-import { signalsOf } from "../dynamics/signals";
-import type { Vector } from "../embedding/vector";
+import { stepDistances } from "../dynamics/geometry";
+import { motionOf } from "../dynamics/motion";
 import { openEpisode } from "../regimes/episodes";
 import { clears, hasFailed } from "../regimes/failures";
 import { stepList } from "../regimes/guidance";
@@ -21,16 +21,14 @@ export function tracedSteps({ steps }: Trajectory): Trajectory["steps"] {
   return steps.filter(({ kind }) => (kind === "state") === inProse);
 }
 
-export const storedVectors = (trajectory: Trajectory): Vector[] =>
-  tracedSteps(trajectory)
-    .filter(({ vector }) => vector)
-    .map(vectorOf);
-
 export function agentStatus(trajectory: Trajectory, window: number) {
   const { agentId, agentType = null, regime, reason, episodes } = trajectory;
   const open = openEpisode(episodes);
   const troubled = open !== undefined && open.regime === regime && open.finding === reason;
-  const vectors = storedVectors(trajectory);
+  const vectors = tracedSteps(trajectory)
+    .filter(({ vector }) => vector)
+    .slice(-window - 2)
+    .map(vectorOf);
   return {
     agentId,
     agentType,
@@ -40,7 +38,7 @@ export function agentStatus(trajectory: Trajectory, window: number) {
     evidence: troubled ? open.steps : [],
     ...prescribe(regime, troubled),
     /** Null until three steps have their vectors. */
-    lambda: vectors.length < 3 ? null : signalsOf(vectors, { window }).lambda,
+    lambda: vectors.length < 3 ? null : motionOf(stepDistances(vectors), window).lambda,
     goal: trajectory.goal?.text ?? null,
     steps: trajectory.total,
     pending: pendingSteps(trajectory),

@@ -107,7 +107,7 @@ test("the async hook waits for enough steps, and Stop has the rest embedded", as
   await playHooks(["Read the modules, please", reads(3)]);
   await event("PostToolUse");
   expect((await status()).pending).toBe(3);
-  await playHooks([times(20, (i) => sh(`./step${i}`, `done ${i}`))]);
+  await playHooks([times(40, (i) => sh(`./step${i}`, `done ${i}`))]);
   await Promise.all(times(4, () => event("PostToolUse")));
   expect(await status()).toMatchObject({ pending: 0, lambda: expect.any(Number) });
   await playHooks([attempt(0)]);

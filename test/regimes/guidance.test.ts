@@ -78,6 +78,16 @@ test("a trap's escape is told at the failure's second appearance, and for no oth
   expect((await play([tests(["tax"]), attempt(0), tests(["tax"])], { traps })).steers).toEqual([]);
 });
 
+test("a loop that a command ends is fixed, and leaves a trap", async () => {
+  const { trajectory, verdicts } = await play([
+    ...times(4, () => tests(["totals"], 0)),
+    sh("node generate.js"),
+    tests([], 1),
+  ]);
+  expect(trajectory.episodes.map(({ end }) => end.outcome)).toEqual(["fixed"]);
+  expect(verdicts.at(-1).escapes[0].escape).toEqual(["`node generate.js`"]);
+});
+
 test("no trap is kept when many steps lie between the failure and the pass", async () => {
   const { verdicts } = await play([...stuckRun(3), ...times(6, (i) => attempt(50 + i)), tests([], 11)]);
   expect(verdicts.flatMap(({ escapes }) => escapes)).toEqual([]);

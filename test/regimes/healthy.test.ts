@@ -173,6 +173,18 @@ test.each([
     ],
   ],
   [
+    "a pass after a command that we cannot tell is a change",
+    [
+      tests(["db"], 0),
+      sh("./start-db", "up"),
+      tests(["db"], 0),
+      sh("./migrate", "4 applied"),
+      tests(["db"], 0),
+      sh("./seed", "90 rows"),
+      tests([], 1),
+    ],
+  ],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

@@ -9,13 +9,16 @@ const RUNS = 4;
 const sameTotals = ({ counts: a }: Step, { counts: b }: Step) =>
   a && b && a.passed > 0 && a.failed === b.failed && a.passed === b.passed;
 
+/** Whether two runs visibly came out differently. A filter may hide how one did. */
+const differs = (a: Step, b: Step) =>
+  (a.passed && b.failure) || (a.failure && b.passed) || (a.counts?.passed && b.counts?.passed && !sameTotals(a, b));
+
 export const rerun: Rule = {
   name: "rerun",
   find({ last, steps, goal }) {
     if (!last.check || last.waits) return;
     const isRerun = (step: Step) => step.call === last.call || (last.failure && sameTotals(step, last));
-    const movedOn = (step: Step) =>
-      step.call === last.call && step.counts?.passed && last.counts?.passed && !sameTotals(step, last);
+    const movedOn = (step: Step) => step.call === last.call && differs(step, last);
     const unchanged = after(
       sincePrompt(steps.slice(-WINDOW)),
       (step) => (step.changes && step.kind !== "delegate") || step.waits || movedOn(step),

@@ -3,7 +3,9 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import * as z from "zod/mini";
+import { SHELF_FORMAT } from "../../checkpoints/shelf";
 import { MEMORY_VERSION, memorySchema, runsSchema } from "../../memory/format";
+import { QUEUE_FORMAT } from "../../memory/queue";
 import { TRAPS_FORMAT } from "../../memory/traps";
 import { TRAJECTORY_FORMAT } from "../../monitor/trajectory";
 import { count, messageOf } from "../../steps/text";
@@ -13,14 +15,12 @@ import { DAMAGED, type Format, NEWER, readStored } from "../../store/stored-file
 import { INSTALLATION_FORMAT } from "../installation";
 import { type Check, type Finding, fail, ok, warn } from "./check";
 
-const listOf = (key: string) => ({ version: 1, schema: z.object({ [key]: z.array(z.object({})) }) });
-
 const FORMATS: [pattern: string, format: Format<unknown>][] = [
   ["install.json", INSTALLATION_FORMAT],
   ["memory/memory.json", { version: MEMORY_VERSION, schema: memorySchema() }],
   ["memory/runs.json", { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) }],
-  ["memory/queue.json", listOf("entries")],
-  ["checkpoints/*/checkpoints.json", listOf("checkpoints")],
+  ["memory/queue.json", QUEUE_FORMAT],
+  ["checkpoints/*/checkpoints.json", SHELF_FORMAT],
   ["traps/*.json", TRAPS_FORMAT],
   ["sessions/**/*.json", TRAJECTORY_FORMAT],
 ];
