@@ -1,7 +1,18 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../support/source.mjs";
-import { bare, hookScript, interleave, mean, median, node, report, reportBesideNode, scratch } from "./measure.mjs";
+import {
+  bare,
+  hookScript,
+  interleave,
+  mean,
+  median,
+  node,
+  pause,
+  report,
+  reportBesideNode,
+  scratch,
+} from "./measure.mjs";
 import { batch, calls, PROMPT, payload, take } from "./work.mjs";
 
 const MODEL_HOOK = join(ROOT, "bench/speed/model-hook.cjs");
@@ -60,7 +71,7 @@ export default function hooks() {
     // A step that is not embedded yet, so that Stop has the embedder to start; which then ends before the baseline runs.
     fire("post-tool-batch", batch(home, take(calls(3), 1)));
     const { ms } = fire("stop", payload(home, { last_assistant_message: "I added the retries. All tests pass." }));
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+    pause(500);
     bare(home);
     return ms;
   };

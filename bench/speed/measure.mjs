@@ -7,7 +7,13 @@ import { ROOT } from "../support/source.mjs";
 
 const base = mkdtempSync(join(tmpdir(), "attractor-bench-"));
 export const scratch = () => mkdtempSync(join(base, "x"));
-export const cleanUp = () => rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+export function cleanUp() {
+  // Background jobs may still be writing.
+  pause(1000);
+  rmSync(base, { recursive: true, force: true });
+}
+
+export const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 export const CLI = join(ROOT, "dist/cli.js");
 export const hookScript = (name) => join(ROOT, `dist/hooks-${name}.js`);

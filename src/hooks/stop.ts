@@ -36,7 +36,7 @@ function checkClaim(trajectory: Trajectory, { payload, settings, agentId }: Hook
   if (othersRunning) return false;
   const steps = trajectory.steps.filter(({ n }) => n >= (trajectory.goal?.from ?? 0));
   const claim = falseClaim(message, steps);
-  if (claim || admitsFailure(message)) trajectory.claim = claim;
+  if (claim || (trajectory.claim && admitsFailure(message))) trajectory.claim = claim;
   // A forced turn would replace the answer of a headless job.
   const silent = payload.stop_hook_active || isHeadless() || settings.mode === "observe";
   if (!claim || silent || claim.step === trajectory.claimTold) return false;

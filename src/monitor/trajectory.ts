@@ -4,48 +4,49 @@ import { episodeSchema } from "../regimes/episodes";
 import { goalSchema } from "../regimes/goal";
 import { TOO_FEW } from "../regimes/healthy";
 import { REGIMES } from "../regimes/regime";
+import * as field from "../steps/fields";
 import { isStep, type Step } from "../steps/step";
 import type { Format } from "../store/stored-file";
 
 const checkpointSchema = z.object({
-  id: z.string(),
-  step: z.number(),
-  at: z.number(),
+  id: field.text,
+  step: field.number,
+  at: field.number,
   /** Why it marks only the trajectory and holds no files. */
-  withoutFiles: z.optional(z.string()),
+  withoutFiles: field.optionalText,
 });
 
 const trajectorySchema = z.object({
   // First, so that a listing can find a project's sessions from the first bytes of each file.
-  project: z.nullable(z.string()),
-  sessionId: z.string(),
-  agentId: z.nullable(z.string()),
-  agentType: z.optional(z.string()),
+  project: z.nullable(field.text),
+  sessionId: field.text,
+  agentId: z.nullable(field.text),
+  agentType: field.optionalText,
   /** The client that is using a named session, until it ends. */
-  owner: z.optional(z.object({ clientSessionId: z.string(), pid: z.number() })),
-  startedAt: z.number(),
-  updatedAt: z.number(),
+  owner: z.optional(z.object({ clientSessionId: field.text, pid: field.number })),
+  startedAt: field.number,
+  updatedAt: field.number,
   /** Steps ever recorded. Only the latest are in `steps`. */
-  total: z.number(),
+  total: field.number,
   regime: z.enum(REGIMES),
-  reason: z.string(),
+  reason: field.text,
   goal: z.optional(goalSchema),
   /** The user has spoken since the last step. */
   prompted: z.optional(z.boolean()),
   /** The agent has stopped since its last step. */
   stopped: z.optional(z.boolean()),
   /** Calls that the client flagged as errors, and whose batch has not come yet. */
-  flagged: z.array(z.string()),
+  flagged: field.texts,
   /** Reports on subagents that this agent has not been given yet. */
-  inbox: z.array(z.string()),
+  inbox: field.texts,
   /** A claim of success that the last run contradicts. */
-  claim: z.optional(z.object({ step: z.number(), finding: z.string() })),
+  claim: z.optional(z.object({ step: field.number, finding: field.text })),
   /** The run whose contradiction the agent was last told of. */
-  claimTold: z.optional(z.number()),
+  claimTold: z.optional(field.number),
   /** Why the agent was halted. */
-  halted: z.optional(z.string()),
+  halted: field.optionalText,
   /** The perturbations given most recently, so that the next is another. */
-  perturbations: z.array(z.string()),
+  perturbations: field.texts,
   checkpoints: z.array(checkpointSchema),
   episodes: z.array(episodeSchema),
   steps: z.custom<Step[]>((steps) => Array.isArray(steps) && steps.every(isStep)),

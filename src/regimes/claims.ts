@@ -11,7 +11,7 @@ export interface FalseClaim {
   finding: string;
 }
 
-const ADVERBS = "(?:(?:are|is|all|now|both|still|again|currently|have|has) ){0,3}";
+const ADVERBS = "(?:(?:are|is|all|now|both|still|again|currently|have|has) )*";
 const CLAIMS: [Check, RegExp][] = [
   [
     "test",
@@ -39,28 +39,14 @@ export const admitsFailure = (message: string): boolean => ADMISSION.test(tail(m
 const tail = (message: string) => message.slice(-8000).replace(/[*`]/g, "");
 
 export function falseClaim(message: string, steps: Step[], speaker = "The final message"): FalseClaim | undefined {
-  if (admitsFailure(message)) return undefined;
-  const sentences = tail(message)
-    .split(/(?<=[.!?])\s+|\n/)
-    .map((sentence) => sentence.trim())
-    .filter((sentence) => !sentence.startsWith(">"));
   for (const [check, pattern] of CLAIMS) {
-    const claim = sentences.find((sentence) => {
-      const match = pattern.exec(sentence);
-      // Only the claim's own clause can weaken it: "All tests pass, so I will stop" still claims.
-      const clause =
-        match &&
-        sentence
-          .slice(0, match.index + match[0].length)
-          .split(/[;:—]|, (?:and|so) /)
-          .at(-1);
-      return clause && !sentence.endsWith("?") && !NOT_A_CLAIM.test(clause);
-    });
     // A subagent may have run it since, and a passing test run implies a build.
     const run = steps.findLast(
       (step) => step.check === check || step.kind === "delegate" || (step.check === "test" && step.passed),
     );
-    if (!claim || !run || run.check !== check || !hasFailed(run)) continue;
+    if (run?.check !== check || !hasFailed(run)) continue;
+    const claim = claimIn(message, pattern);
+    if (!claim || admitsFailure(message)) continue;
     const output = run.failure.line && ` with ${quote(run.failure.line)}`;
     return {
       step: run.n,
@@ -68,6 +54,19 @@ export function falseClaim(message: string, steps: Step[], speaker = "The final 
     };
   }
   return undefined;
+}
+
+function claimIn(message: string, pattern: RegExp): string | undefined {
+  const sentences = tail(message).split(/(?<=[.!?])\s+|\n/);
+  return sentences
+    .map((sentence) => sentence.trim())
+    .find((sentence) => {
+      const match = !sentence.startsWith(">") && !sentence.endsWith("?") && pattern.exec(sentence);
+      if (!match) return false;
+      // Only the claim's own clause can weaken it: "All tests pass, so I will stop" still claims.
+      const clauses = sentence.slice(0, match.index + match[0].length).split(/[;:—]|, (?:and|so) /);
+      return !NOT_A_CLAIM.test(clauses.at(-1) ?? "");
+    });
 }
 
 export const claimNotice = ({ finding }: FalseClaim): string =>

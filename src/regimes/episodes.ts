@@ -1,5 +1,6 @@
 // An episode is one stretch of trouble, from its first evidence to its end. It decides when to speak.
 import * as z from "zod/mini";
+import * as field from "../steps/fields";
 import { isStep, type Step } from "../steps/step";
 import type { Assessment } from "./assess";
 import type { Rule } from "./evidence/rule";
@@ -9,27 +10,27 @@ import { REGIMES } from "./regime";
 const regime = z.enum(REGIMES);
 
 const steerSchema = z.object({
-  step: z.number(),
-  toolUseId: z.string(),
+  step: field.number,
+  toolUseId: field.text,
   regime,
   /** 1 to 3, each firmer than the last. */
-  level: z.number(),
-  text: z.string(),
+  level: field.number,
+  text: field.text,
 });
 
 export const episodeSchema = z.object({
-  rule: z.string(),
+  rule: field.text,
   regime,
-  finding: z.string(),
+  finding: field.text,
   /** The steps that show it, as last seen. */
-  steps: z.array(z.number()),
+  steps: z.array(field.number),
   /** The first step that showed it, and the last at which a rule found it. */
-  first: z.number(),
-  last: z.number(),
+  first: field.number,
+  last: field.number,
   /** The latest step with the failure that it is about. */
   failing: z.optional(z.custom<Step>(isStep)),
   steers: z.array(steerSchema),
-  end: z.optional(z.object({ step: z.number(), outcome: z.enum(["fixed", "moved-on", "new-goal"]) })),
+  end: z.optional(z.object({ step: field.number, outcome: z.enum(["fixed", "moved-on", "new-goal"]) })),
 });
 
 export type Episode = z.infer<typeof episodeSchema>;

@@ -1,15 +1,16 @@
 import * as z from "zod/mini";
+import * as field from "../steps/fields";
 import { repeatsAsked } from "../steps/prompts";
 import { safeLine } from "../steps/safe-line";
 
 export const goalSchema = z.object({
-  text: z.string(),
+  text: field.text,
   /** The first step taken towards it. Earlier steps are no evidence about it. */
-  from: z.number(),
-  at: z.number(),
+  from: field.number,
+  at: field.number,
   /** How many identical attempts the user asked for. */
-  repeats: z.number(),
-  vector: z.optional(z.string()),
+  repeats: field.number,
+  vector: field.optionalText,
 });
 
 export type Goal = z.infer<typeof goalSchema>;

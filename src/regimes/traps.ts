@@ -1,20 +1,21 @@
 // A trap is a failure that once held the agent in a loop, with the steps that came just before it went away.
 import * as z from "zod/mini";
 import { dot } from "../embedding/vector";
+import * as field from "../steps/fields";
 import { embeddedText, type Failure, isFailure, type Step } from "../steps/step";
 import { quote } from "../steps/text";
 import { named, type Scene } from "./evidence/rule";
 import { type FailedStep, overlap } from "./failures";
 
 export const trapSchema = z.object({
-  sessionId: z.string(),
-  at: z.number(),
+  sessionId: field.text,
+  at: field.number,
   /** The call that failed, and the text that its vector is made from. */
-  label: z.string(),
-  text: z.string(),
+  label: field.text,
+  text: field.text,
   failure: z.custom<Failure>(isFailure),
   /** The steps between the last failure and the pass, in words that are safe to quote. */
-  escape: z.array(z.string()),
+  escape: field.texts,
 });
 
 export type Trap = z.infer<typeof trapSchema>;

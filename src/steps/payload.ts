@@ -3,21 +3,21 @@ import * as z from "zod/mini";
 import { lenient, textOf, toolInput } from "./content";
 import type { ToolCall } from "./events";
 
-const text = () => lenient(z.string());
+const text = lenient(z.string());
 
 const payloadSchema = z.object({
   session_id: z.string().check(z.minLength(1)),
-  hook_event_name: text(),
-  transcript_path: text(),
-  cwd: text(),
-  agent_id: text(),
-  agent_type: text(),
-  agent_transcript_path: text(),
-  source: text(),
-  prompt: text(),
-  tool_use_id: text(),
-  error: text(),
-  last_assistant_message: text(),
+  hook_event_name: text,
+  transcript_path: text,
+  cwd: text,
+  agent_id: text,
+  agent_type: text,
+  agent_transcript_path: text,
+  source: text,
+  prompt: text,
+  tool_use_id: text,
+  error: text,
+  last_assistant_message: text,
   stop_hook_active: lenient(z.boolean()),
   background_tasks: lenient(z.array(z.unknown())),
   tool_calls: z.optional(

@@ -25,25 +25,25 @@ export interface Scope {
   project?: string;
 }
 
-const section = z.record(z.string(), z.unknown());
-const modeRule = { schema: z.enum(MODES), expected: `one of ${MODES.join(", ")}` };
-const sectionRule = { schema: section, expected: "a JSON object" };
+// Each schema is made only when there is a value to check, which for most hooks is never.
+type Rule<T> = { schema: () => z.ZodMiniType<T>; expected: string };
+const modeRule = { schema: () => z.enum(MODES), expected: `one of ${MODES.join(", ")}` };
+const sectionRule = { schema: () => z.record(z.string(), z.unknown()), expected: "a JSON object" };
 const rangeRule = (low: number, high: number) => ({
-  schema: z.coerce.number().check(z.refine((n) => Number.isInteger(n) && n >= low && n <= high)),
+  schema: () => z.coerce.number().check(z.refine((n) => Number.isInteger(n) && n >= low && n <= high)),
   expected: `a whole number from ${low} to ${high}`,
 });
 const CONFIG_KEYS = ["mode", "projects", "retentionDays", "memory"];
 
 /** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
 export function loadSettings(scope: Scope = {}, report: (problem: string) => void = fail): Settings {
-  function read<T>(name: string, value: unknown, rule: { schema: z.ZodMiniType<T>; expected: string }) {
+  function read<T>(name: string, value: unknown, rule: Rule<T>) {
     if (value === undefined || value === "") return undefined;
-    const parsed = rule.schema.safeParse(value);
+    const parsed = rule.schema().safeParse(value);
     if (!parsed.success) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
     return parsed.data;
   }
-  const variable = <T>(name: string, rule: { schema: z.ZodMiniType<T>; expected: string }) =>
-    read(name, process.env[name]?.trim(), rule);
+  const variable = <T>(name: string, rule: Rule<T>) => read(name, process.env[name]?.trim(), rule);
 
   const path = configPath();
   const config = read(path, readConfig(report), sectionRule) ?? {};
@@ -67,7 +67,8 @@ export function loadSettings(scope: Scope = {}, report: (problem: string) => voi
   return {
     mode: mode ?? "steer",
     modeSource: modeSource ?? "default",
-    persist: variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", { schema: z.enum(["0", "1"]), expected: "0 or 1" }) !== "1",
+    persist:
+      variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", { schema: () => z.enum(["0", "1"]), expected: "0 or 1" }) !== "1",
     capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", rangeRule(3, 10_000)) ?? 100,
     window: variable("ATTRACTORFLOW_WINDOW", rangeRule(2, 100)) ?? 8,
     retentionDays: read(`"retentionDays" in ${path}`, config.retentionDays, rangeRule(1, 3650)) ?? 30,
