@@ -57,9 +57,9 @@ test("regime lists the subagents, and --agent asks about one, embedding its step
 });
 
 test.each([
-  [["record", "x".repeat(4001)], "at most 4,000"],
+  [["record", "x".repeat(4001)], "at most 4000"],
   [["record"], "must not be empty"],
-  [["record", "x", "--goal", "x".repeat(2001)], "at most 2,000"],
+  [["record", "x", "--goal", "x".repeat(2001)], "at most 2000"],
   [["trajectory", "-n", "101"], "from 1 to 100"],
   [["trajectory", "-n", "1.5"], "whole number"],
   [["perturb", "-m", "much"], "from 0 to 1"],

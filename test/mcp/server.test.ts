@@ -57,7 +57,7 @@ test("bad input gets its cause, and the server goes on", async () => {
   const { ask } = await connect();
   const refusals = [
     ["record_state", {}, "state_text"],
-    ["record_state", { state_text: "x".repeat(4001) }, "at most 4,000"],
+    ["record_state", { state_text: "x".repeat(4001) }, "at most 4000"],
     ["record_state", { state_text: "x", goal: "y" }, "the parameters are state_text, goal_text"],
     ["get_trajectory", { n_steps: 0 }, "from 1 to 100"],
     ["inject_perturbation", { magnitude: 2 }, "from 0 to 1"],

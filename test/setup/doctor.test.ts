@@ -48,7 +48,7 @@ describe("once installed", () => {
   test("all is well, and an old error no longer counts", async () => {
     await failRepeatedly("s", 1);
     await changeQueue(() => [
-      { transcript: "t", sessionId: "s", project: null, since: 0, holder: null, heldAt: 0, failures: 0 },
+      { transcript: "t", sessionId: "s", project: null, since: 0, heardAt: 0, holder: null, heldAt: 0, failures: 0 },
     ]);
     await updateCheckpoints(inHome(), () => []);
     await fileStore.update((memory) => memory);

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type AgentReport, Reporter } from "../../monitor/report/agents";
 import { summarise } from "../../monitor/report/summary";
 import { messageOf, printable } from "../../steps/text";
@@ -22,6 +23,8 @@ const MAX_FAULTS_SHOWN = 10;
 
 export async function replay(paths: string[], options: Options): Promise<void> {
   const { all, since, json, html } = options;
+  // On a machine with memory to spare, V8 lets the heap grow to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=25");
   const settings = loadSettings();
   const files = chooseFiles(paths, options);
   if (files.length === 0) return;

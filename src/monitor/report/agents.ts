@@ -84,7 +84,8 @@ const keyOf = (event: Batch | Reply): string =>
 export class Reporter {
   skippedLines = 0;
   private readonly files: Set<string>;
-  private readonly seen = new Set<string>();
+  /** Hashes of 53 bits, because a gigabyte of transcripts has millions of events. */
+  private readonly seen = new Set<number>();
 
   /** Nothing before `since` is counted, though it is read as evidence. */
   constructor(
@@ -114,14 +115,14 @@ export class Reporter {
     return replayed.flatMap(({ trajectory, episodes, steers }) => {
       if (this.hasOwnFile(path, trajectory.agentId) || !this.inPeriod(trajectory.updatedAt)) return [];
       const { ledger, title, regimes, times } = tallies.get(trajectory.agentId) ?? newTally();
-      const callAt = (n: number) => steers.find(({ step }) => step === n)?.toolUseId;
+      const callAt = new Map(steers.map(({ step, toolUseId }) => [step, toolUseId]));
       const priced = episodes
         .flatMap(episodeReport)
         .filter(({ to }) => this.inPeriod(times[to] ?? 0))
         .map((episode) => ({
           ...episode,
           cost: ledger.between(episode.spokenAt, episode.to),
-          repeated: !this.isNew(`episode ${times[episode.spokenAt]} ${callAt(episode.spokenAt)}`),
+          repeated: !this.isNew(`episode ${times[episode.spokenAt]} ${callAt.get(episode.spokenAt)}`),
         }));
       const found = { steers, episodes: priced, cost: ledger.total, regimes };
       return [{ ...identityOf(trajectory), path, title: title || null, ...found }];
@@ -145,7 +146,8 @@ export class Reporter {
 
   private inPeriod = (at: number) => at === 0 || at >= this.since;
 
-  private isNew = (key: string) => this.seen.size < this.seen.add(key).size;
+  private isNew = (key: string) =>
+    this.seen.size < this.seen.add(hash(key) * 2 ** 21 + (hash(`${key.length}${key}${key}`) >>> 11)).size;
 
   /** Some clients also nest a subagent's steps in its parent's file. */
   private hasOwnFile(path: string, agentId: string | null): boolean {

@@ -9,6 +9,7 @@ import { after, named, type Rule, shortPath, sincePrompt, stems } from "./rule";
 
 const EDITS = 6;
 const FILES = 4;
+const EARLY_STEPS = 30;
 /** In cosine with the request: how far it must fall, and to what. */
 const FALL = 0.25;
 const FAR = 0.15;
@@ -41,8 +42,9 @@ export const drift: Rule = {
     const files = new Set(edits.map((step) => step.file));
     if (edits.at(-1) !== last || edits.length < EDITS || files.size < FILES) return;
 
-    // With no failing test to show for it, this is worth one notice and no more.
-    if (!hasFailed(left) && edits.length > EDITS + 1) return;
+    // Vectors are dear, so we look twice in each round of edits. With no failing test, only early on and for one round.
+    if (edits.length % EDITS > 1) return;
+    if (!hasFailed(left) && (edits.length >= 2 * EDITS || last.n - goal.from > EARLY_STEPS)) return;
 
     const early = before.slice(-3);
     const [target, ...points] = vectors([goal.text, ...[...early, ...edits.slice(-EDITS)].map(embeddedText)]) ?? [];
