@@ -1,5 +1,4 @@
-// The figures in docs/memory.md and docs/context.md. Needs `npm run build`. With --show, prints the block for real prompts.
-import { spawnSync } from "node:child_process";
+// The figures in docs/memory.md. Needs `npm run build`. With --show, prints the block for real prompts.
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -107,19 +106,4 @@ console.table(rows);
 console.log(`One ingest, with the model loaded: median ${median(times).toFixed(0)} ms`);
 if (process.argv.includes("--show")) console.log(contextBlock(await memory.state()));
 
-const commands = { "node -e 0": ["-e", "0"], "attractor context": [join(ROOT, "dist/cli.js"), "context"] };
-const runs = Object.keys(commands).map(() => []);
-for (let round = 0; round < 61; round++) {
-  for (const [i, args] of Object.values(commands).entries()) {
-    const start = performance.now();
-    const { status } = spawnSync(process.execPath, args, { env: { HOME: home, ATTRACTORFLOW_HOME: home } });
-    if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}`);
-    runs[i].push(performance.now() - start);
-  }
-}
-console.log(
-  Object.keys(commands)
-    .map((name, i) => `${name}: ${median(runs[i]).toFixed(1)} ms`)
-    .join(", "),
-);
 rmSync(home, { recursive: true });
