@@ -7,6 +7,12 @@ export type Failing = Pick<FailedStep, "failure" | "call" | "kind" | "label" | "
 
 export const hasFailed = (step: Step): step is FailedStep => step.failure !== undefined;
 
+const TRANSIENT =
+  /rate.?limit|too many requests|\b(?:429|50[234])\b|retry|try again|temporar|not (?:ready|yet)|timed? ?out|refused|connect|unavailable|starting|\block|busy/i;
+
+/** Whether it reads like something that waiting may cure. */
+export const isTransient = ({ line }: Failure): boolean => TRANSIENT.test(line);
+
 export const isSyntaxError = ({ line }: Failure): boolean => /syntax ?error|IndentationError|TabError/i.test(line);
 
 /** The share of their lines that two failures have in common, from 0 to 1. */

@@ -1,7 +1,7 @@
 // Names the regime of tool calls in which no rule found trouble.
 import type { Step } from "../steps/step";
 import { count } from "../steps/text";
-import { findRounds } from "./evidence/cycle";
+import { periodOf } from "./evidence/cycle";
 import { named } from "./evidence/rule";
 import type { Regime } from "./regime";
 
@@ -30,9 +30,9 @@ export function healthyRegime(steps: Step[]): Reading {
     const change = now === 0 ? "now passes" : `is down from ${count(before, "failure")} to ${now}`;
     return { regime: "CONVERGING", reason: `${named(latest)} ${change}.` };
   }
-  const round = findRounds(steps, 3, [2, 3, 4, 5, 6]);
-  if (round)
-    return { regime: "CYCLING", reason: `A round of ${round.period} steps repeats, so far with no sign of trouble.` };
+  const period = periodOf(steps, [2, 3, 4, 5, 6]);
+  if (period)
+    return { regime: "CYCLING", reason: `A round of ${period} steps repeats, so far with no sign of trouble.` };
   if (fresh && latest.passed && recent.some((step) => step.changes && step.n <= latest.n)) {
     return { regime: "CONVERGING", reason: `${named(latest)} passes after the latest changes.` };
   }

@@ -1,8 +1,11 @@
 // What a shell command does: whether it looks, searches, changes files, waits or runs something.
 import type { Action } from "./action";
-import { MAX_COMMAND, type Pipeline, parseShell } from "./shell";
+import { redact } from "./redact";
+import { type Pipeline, parseShell } from "./shell";
 
 type Role = "idle" | "wait" | "read" | "search" | "edit" | "run";
+
+const MAX_COMMAND = 20_000;
 
 const names = (list: string) => new Set(list.split(" "));
 const PREFIXES = names("sudo time env nohup exec command timeout xargs do then else if while until ! { stdbuf nice");
@@ -18,7 +21,7 @@ const GIT_READS = names("status diff log show blame branch ls-files ls-tree rev-
 const GIT_WRITES = names("checkout switch restore reset stash apply revert clean merge rebase pull cherry-pick mv rm");
 const INSTALLS =
   /^(?:\S+ -m )?(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|conda|apt(?:-get)?|brew|gem|bundle|cargo|go|dotnet) (?:pip |mod )?(?:install|i|ci|add|remove|uninstall|update|upgrade|sync|get|tidy|restore|rebuild)\b/;
-const FORMATS = /\b(?:fmt|gofmt|format|prettier|black)\b|--(?:fix|write)\b/;
+const FORMATS = /^(?!.* --check\b).*(?:(?<![-\w])(?:fmt|gofmt|format|black)\b| --(?:fix|write)\b)/;
 const SCRIPT_WRITES = /\.write(?:_text|lines)?\(|writeFile(?:Sync)?\(/;
 // Our own reports quote the failures that they are about.
 const OWN_COMMAND = /^(?:npx )?attractor(?:flow)? |^node .*attractorflow.*cli\.js /;
@@ -39,7 +42,8 @@ const CHECKS = [
 const NEVER_CHECKS = names("git gh curl wget kubectl psql sqlite3 ps kill pkill open");
 
 export function describeCommand(source: string): Action {
-  const parts = parseShell(source).map(describePipeline);
+  // Redacted first, because the words lose the quotes that show where a secret ends.
+  const parts = parseShell(redact(source.slice(0, MAX_COMMAND))).map(describePipeline);
   const having = (role: Role) => parts.filter((part) => part.role === role);
   const runs = having("run");
   const kind = (["run", "edit", "search", "read"] as const).find((role) => having(role).length > 0) ?? "idle";

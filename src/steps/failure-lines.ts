@@ -24,15 +24,16 @@ const CAUSE = anyOf(
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|^curl: \(\d/,
   /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
-  /^HTTP\/[\d.]+ [45]\d\d|^\{.{0,40}"(?:error|errors)": ?["{[]/,
+  /^HTTP\/[\d.]+ [45]\d\d|"status(?:Code)?": ?[45]\d\d\b|^\{.{0,40}"(?:error|errors)": ?["{[]/,
 );
 /** The values in a failed assertion. They count only beside other signs of failure. */
 const DETAIL =
-  /^(?:[Ee]xpected|Received|[Aa]ctual|got|left|right|But was)\b.{0,12}[: ]\s*\S|^\w+_test\.go:\d+: |^assertion /;
+  /^(?:[Ee]xpected|Received|[Aa]ctual|got|left|right|But was)\b.{0,12}[: ]\s*\S|^\w+_test\.go:\d+: |^assertion |^\d+\) \S/;
 /** It failed, but this line would read the same for any failure. */
 const GENERIC = anyOf(
   /ELIFECYCLE|^FAIL(?:ED)?(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|BUILD FAIL|Build FAILED|^Traceback|^make\S*: \*\*\* .*Error \d+/,
   /^error: (?:could not compile|test failed|aborting|script ")|^npm (?:ERR!|error) (?:code|path|command|A complete|Lifecycle|workspace|location)|^error Command failed|ERROR task failed/,
+  /did not complete successfully|did NOT complete|ResolutionImpossible|subprocess-exited-with-error|metadata-generation-failed/,
   /^\[ERROR\] (?:$|-> |To see|Re-run|For more|\[Help|Failures:|Errors:|Please refer|COMPILATION)|^✖ failing tests|^(?:Error|Failure):$|^● Console|^error: \|-$/,
 );
 /** Passing tests, quoted source and stack frames. */
@@ -41,7 +42,7 @@ const HARMLESS = anyOf(
   /^[+-]?\s*(?:raise|except|throw|catch|class|def|import|from|return|with|if|assert)\b|[Ww]arning: /,
 );
 const WORTH_A_LOOK =
-  /err|fail|except|fatal|panic|not |no |denied|refused|kill|dead|crash|exited|fault|dump|backoff|find|expect|receiv|actual|assert|undefined|[✗✘×✖✕●❌]|:\d|\*\*\*|^(?:e[: ]|got|left|right|but|rspec|http|curl|traceback|[a-z]{1,3}\d{3})|#test_/i;
+  /err|fail|except|fatal|panic|not |no |denied|refused|kill|dead|crash|exited|"status|^\d+\) |fault|dump|backoff|find|expect|receiv|actual|assert|undefined|[✗✘×✖✕●❌]|:\d|\*\*\*|^(?:e[: ]|got|left|right|but|rspec|http|curl|traceback|[a-z]{1,3}\d{3})|#test_/i;
 
 export interface FailureLines {
   /** Whether the text alone shows a failure. */

@@ -9,7 +9,7 @@ const MAX_PRINTS = 400;
 const PRINT_CHARS = 4;
 
 const CLIENT_NOTE =
-  /^(?:Exit code \d+|\(\w+ completed with no output\)|\(no (?:content|output)\)|No (?:matches|files) found\.?|Found \d+ (?:files?|total).*|Shell cwd was reset.*|<\/?[\w-]+>|Output too large.*|Preview \(first.*|(?:Wasted call|File unchanged since).*)$/;
+  /^(?:Exit code \d+|\(\w+ completed with no output\)|\(no (?:content|output)\)|No (?:matches|files) found\.?|Found \d+ (?:files?|total).*|Shell cwd was reset.*|<\/?[\w-]+>|Web search results for query:.*|Output too large.*|Preview \(first.*|(?:Wasted call|File unchanged since).*)$/;
 
 /** The lines that say something: no blanks, colours or remarks of the client's. */
 export function outputLines(output: string): string[] {
@@ -31,7 +31,7 @@ export const shortened = (line: string): string => line.slice(0, LINE_CHARS);
 const NOISE = new RegExp(
   [
     /\b\d{4}[-/]\d\d[-/]\d\d(?:T|\b)/,
-    /\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?Z?/,
+    /\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?Z?|\b\d\d:\d\d\.\d{1,6}|\b(?:\d{1,3}[dhm]){1,3}\d{1,2}(?:\.\d{1,9})?[hms]\b/,
     /\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµum]?s|secs?|seconds?|m|min|[kMG]i?B\/s)\b/,
     /\b0x[0-9a-f]{4,16}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[a-f]{0,9}\d)(?=\d{0,12}[a-f])[0-9a-f]{7,64}\b|\b\d{9,20}\b/,
     /(?:\/tmp|\/var\/folders|\\Temp)[/\\][^\s'":)]{1,200}/,
@@ -43,7 +43,7 @@ const NOISE = new RegExp(
   "gi",
 );
 const POSITION =
-  /(?<=\w):\d{1,6}(?::\d{1,4})?|\(\d{1,6},\d{1,4}\)|\[\d{1,6},\d{1,4}\]|\bline \d{1,6}|^\d{1,6}(?::\d{1,4}|\))|^not ok \d+/g;
+  /(?<=[\w#]):\d{1,6}(?::\d{1,4})?|\(\d{1,6},\d{1,4}\)|\[\d{1,6},\d{1,4}\]|\bline \d{1,6}|^\d{1,6}(?::\d{1,4}|\))|^not ok \d+/g;
 const FOLDERS = /(?<![\w./\\~-])[\w./\\~-]{0,200}[/\\](?=[\w.-]{1,80}\.[a-z]{1,4}\b)/g;
 // What `cat -n`, grep and the Read tool put before a line of a file.
 const LINE_NUMBER = /^(?:[\w./@-]{1,200}[:-](?=\d))?\d{1,6}(?!:\d\d:\d\d|-\d\d-\d\d)(?:[\t→:|-]| \||$)\s*/;

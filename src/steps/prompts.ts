@@ -38,11 +38,11 @@ export const isSlashCommand = (text: string): boolean => SLASH_COMMAND.test(text
 
 const NUMBERS = "two three four five six seven eight nine ten eleven twelve".split(" ");
 const COUNTED_REPEATS = new RegExp(
-  `\\b(?:re-?run|run|repeat|try|retry|execute|call|poll|check|hit)\\b[^\\n]{0,100}?\\b(\\d{1,3}|${NUMBERS.join("|")}) ?(?:more |separate )?(?:times|x)\\b`,
+  `\\b(?:re-?run|run|repeat|try|retry|execute|call|poll|check|hit|benchmark|measure)\\b[^\\n]{0,100}?\\b(\\d{1,3}|${NUMBERS.join("|")}) ?(?:more |separate )?(?:times|x|rounds)\\b`,
   "i",
 );
 const OPEN_REPEATS =
-  /\b(?:repeatedly|in a loop|over and over|(?:a few|several|many|multiple) times|keep (?:polling|checking|retrying|(?:re-?)?running)|every (?:\d+ ?|few )?(?:s|secs?|seconds?|min|minutes?)|flak(?:y|iness))\b/i;
+  /\b(?:repeatedly|in a loop|in batches|over and over|(?:a few|several|many|multiple) times|keep (?:polling|checking|retrying|(?:re-?)?running)|every (?:\d+ ?|few )?(?:s|secs?|seconds?|min|minutes?)|flak(?:y|iness))\b/i;
 const OPEN_ALLOWANCE = 20;
 
 /** How many identical attempts the prompt asks for; 0 if it does not ask for repetition. */

@@ -9,15 +9,13 @@ export interface SimpleCommand {
 /** Commands joined by `|`. */
 export type Pipeline = SimpleCommand[];
 
-export const MAX_COMMAND = 20_000;
 // Each alternative consumes what it matches or reaches the end, so an unclosed quote costs one pass.
 const TOKEN =
   /#[^\n]*|\n|&&|\|\||<<-?(?!<)|\d?>&\s?[\d-]+|[\d&]?>>?|[|;&()]|(?:[^\s|;&()<>'"\\]|\\[\s\S]|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+/g;
 const QUOTED = /'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|\\\n/g;
 const ENDS_PIPELINE = new Set(["\n", "&&", "||", ";", "&", "(", ")"]);
 
-export function parseShell(source: string): Pipeline[] {
-  const text = source.slice(0, MAX_COMMAND);
+export function parseShell(text: string): Pipeline[] {
   const pipelines: Pipeline[] = [];
   let command: SimpleCommand = { words: [] };
   let pipeline: Pipeline = [];

@@ -129,9 +129,11 @@ test("a secret reaches neither a steer nor the trajectory", async () => {
 
 test.each([
   read(".env", "DATABASE=hunter2"),
+  sh("echo DB=hunter2 >> .env"),
+  sh(`./login --password "two hunter2"`),
   sh("tail -3 ~/.ssh/id_rsa", "hunter2"),
   edit("prod.tfvars", "a", "db = hunter2"),
-])("nothing is kept of a secret file's text ($tool)", async (step) => {
+])("nothing is kept of a secret file's text, or of a quoted secret ($tool)", async (step) => {
   expect(JSON.stringify((await play([step])).trajectory)).not.toContain("hunter2");
 });
 

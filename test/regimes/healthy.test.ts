@@ -185,6 +185,38 @@ test.each([
     ],
   ],
   [
+    "a refactoring that keeps the output",
+    ["Refactor the report, please", ...times(5, (i) => [attempt(i), sh("node report.js", "total: 41")])],
+  ],
+  [
+    "one test that fails further down each time",
+    times(5, (i) => [
+      attempt(i),
+      failed("rspec", `Failure/Error: expect(part${i})\n./spec/cart_spec.rb:${20 + i}\n9 examples, 1 failure`),
+    ]),
+  ],
+  [
+    "new causes behind one closing line",
+    times(5, (i) => [
+      attempt(i),
+      failed(
+        "docker build .",
+        `no package ${"abcde"[i]}\nERROR: failed to solve: process did not complete successfully`,
+      ),
+    ]),
+  ],
+  [
+    "a status command that exits 1 while it is pending",
+    times(8, () => failed("sleep 90; gh pr checks", "e2e pending")),
+  ],
+  [
+    "a comparison that the user asked for",
+    [
+      "Benchmark it on and off, three rounds each",
+      ...times(6, (i) => edit("a.ini", `jit=${i % 2}`, `jit=${1 - (i % 2)}`)),
+    ],
+  ],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

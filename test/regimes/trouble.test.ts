@@ -106,6 +106,30 @@ const TROUBLE = [
       failed("python a.py", error),
     ]),
   ],
+  [
+    "wrong output that no edit changes",
+    "no-effect",
+    "STUCK",
+    ["The report's total is off by one", ...times(4, (i) => [attempt(i), sh("node report.js", "total: 41")])],
+  ],
+  [
+    "a pod that stays broken while its age grows",
+    "same-failure",
+    "STUCK",
+    times(4, (i) => sh("sleep 99; kubectl get pods", `web-0  0/1  ImagePullBackOff  ${2 * i + 1}m${10 + i}s`)),
+  ],
+  [
+    "one edit, applied again after each checkout",
+    "revert",
+    "OSCILLATING",
+    times(3, () => [edit("a.py", "round(x)", "floor(x)"), sh("git checkout a.py")]),
+  ],
+  [
+    "a ring of three failing commands",
+    "cycle",
+    "CYCLING",
+    times(7, (i) => failed(`npm install react@${17 + (i % 3)}`, `npm error Found: react@${17 + (i % 3)}`)),
+  ],
   ["edit and revert", "revert", "OSCILLATING", times(4, swap)],
   [
     "rewriting a file with two versions in turn",

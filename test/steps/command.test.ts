@@ -25,6 +25,9 @@ test.each([
   ["python -c \"open('a', 'w').write('test')\"", { inline: true, changes: true, check: undefined }],
   ["rm -rf .pytest_cache && pytest > /tmp/out.txt", { changes: false, check: "test" }],
   ["git -C app checkout a.py", { kind: "edit" }],
+  ["docker ps --format json", { changes: false }],
+  ["cargo fmt", { changes: true }],
+  ["cargo fmt --check", { changes: false }],
   ["sleep 5; tail app.log", { kind: "read", waits: true }],
   ["echo ready # npm test", { kind: "idle" }],
 ])("%j", (command, expected) => {

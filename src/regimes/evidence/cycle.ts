@@ -1,7 +1,7 @@
 // A round of three or more steps repeats, and ends where it began.
 import type { Step } from "../../steps/step";
 import { quote } from "../../steps/text";
-import { hasFailed, isSameFailure } from "../failures";
+import { hasFailed, isSameFailure, isTransient } from "../failures";
 import { named, type Rule, withoutFlags } from "./rule";
 
 const PERIODS = [3, 4, 5, 6];
@@ -10,44 +10,50 @@ const LAPS = 3;
 /** The step's place in a round: the same command with other flags, or another edit to the same file. */
 const role = (step: Step) => `${step.tool} ${step.kind === "run" ? withoutFlags(step) : step.label}`;
 
-/** The latest `laps` rounds, if the last steps go round in one. */
-export function findRounds(
+/** The period, if the last steps go round in one. `length` says how many steps it takes to show a period. */
+export function periodOf(
   steps: Step[],
-  laps: number,
-  periods = PERIODS,
-): { period: number; rounds: Step[] } | undefined {
+  periods: number[],
+  length = (period: number) => LAPS * period,
+): number | undefined {
   const roles = steps.map(role);
-  const period = periods.find((length) => {
-    const tail = roles.slice(-length * laps);
+  return periods.find((period) => {
+    const tail = roles.slice(-length(period));
     return (
-      tail.length === length * laps &&
-      new Set(tail).size > length / 2 &&
-      tail.every((each, i) => each === tail[i % length])
+      tail.length === length(period) &&
+      new Set(tail).size > period / 2 &&
+      tail.every((each, i) => each === tail[i % period])
     );
   });
-  return period ? { period, rounds: steps.slice(-period * laps) } : undefined;
 }
 
-const sameOutcome = (a: Step, b: Step) =>
-  hasFailed(a) && hasFailed(b) ? isSameFailure(a, b) : !a.failure && !b.failure && b.fresh === 0;
+/** Different edits are attempts, which other rules judge. */
+function repeats(earlier: Step, step: Step): boolean {
+  if (step.edit && step.call !== earlier.call) return false;
+  return hasFailed(earlier) && hasFailed(step)
+    ? isSameFailure(earlier, step)
+    : !earlier.failure && !step.failure && step.fresh === 0;
+}
 
 export const cycle: Rule = {
   name: "cycle",
-  find({ steps, goal }) {
-    const { period, rounds } = findRounds(steps, LAPS) ?? {};
-    if (!period || !rounds || (goal?.repeats ?? 0) >= LAPS) return;
-    if (!rounds.slice(period).every((step, i) => sameOutcome(rounds[i] ?? step, step))) return;
+  find({ last, steps, goal }) {
+    // A failure at the start of the third lap already shows where it will end.
+    const length = (period: number) => (last.failure && !last.check ? (LAPS - 1) * period + 1 : LAPS * period);
+    const period = periodOf(steps, PERIODS, length);
+    if (!period || (goal?.repeats ?? 0) >= LAPS) return;
+    const rounds = steps.slice(-length(period));
+    if (!rounds.slice(period).every((step, i) => repeats(rounds[i] ?? step, step))) return;
     const lap = rounds.slice(-period);
     const failing = lap.findLast(hasFailed);
-    // Without a failure, new edits or a wait are work that the results need not show.
-    const edits = new Set(rounds.filter((step) => step.changes).map((step) => step.call));
-    if (!failing && (edits.size > period / 2 || lap.some((step) => step.waits))) return;
+    // A round that waits is polling, which may go on for a while.
+    if (lap.some((step) => step.waits) && (!failing || isTransient(failing.failure))) return;
     const ending = failing?.failure.line ? `, including ${quote(failing.failure.line, 90)}` : "";
     return {
       regime: "CYCLING",
       steps: rounds,
       failing,
-      finding: `A round of ${period} steps, with ${named(failing ?? (lap[0] as Step))} among them, has gone by ${LAPS} times with the same results${ending}.`,
+      finding: `A round of ${period} steps has come to ${named(failing ?? last)} ${LAPS} times, with the same results${ending}.`,
       advice: "Nothing that the round does reaches the cause; something outside it has to change first.",
     };
   },

@@ -33,7 +33,9 @@ export const drift: Rule = {
     // A request that points at a plan shares its words with the plan, and not with the work.
     const followsPlan = turn.some((step) => isProseFile(step.file ?? "") && onTopic(step));
     const left =
-      red && hasFailed(red) ? red : !followsPlan && turn.findLast((step) => (step.file || step.check) && onTopic(step));
+      red && hasFailed(red)
+        ? red
+        : !followsPlan && turn.findLast((step) => (step.file || step.check || step.kind === "search") && onTopic(step));
     if (!left || (red && red.n > left.n && !red.passed)) return;
     const before = turn.filter(({ n }) => n <= left.n);
     const edits = after(turn, (step) => step === left).filter(
@@ -50,7 +52,7 @@ export const drift: Rule = {
     const [target, ...points] = vectors([goal.text, ...[...early, ...edits.slice(-EDITS)].map(embeddedText)]) ?? [];
     if (!target) return;
     const now = closeness(points.slice(early.length), target);
-    if (now > FAR || closeness(points.slice(0, early.length), target) - now < FALL) return;
+    if (now > FAR || Math.max(...points.slice(0, early.length).map((point) => dot(point, target))) - now < FALL) return;
     const failing = hasFailed(left) ? left : undefined;
     return {
       regime: "DIVERGING",

@@ -1,7 +1,7 @@
 // Attempts differ and so do the failures, but no fewer tests fail.
 import { count } from "../../steps/text";
 import { clears, type FailedStep, hasFailed } from "../failures";
-import { after, attemptsAmong, changesBetween, describeChanges, named, type Rule } from "./rule";
+import { after, attemptsAmong, changesBetween, describeChanges, isTestFile, named, type Rule } from "./rule";
 
 const WINDOW = 16;
 const RUNS = 4;
@@ -28,6 +28,11 @@ export const plateau: Rule = {
     if (runs.length < RUNS) return;
     // Failures that only ever rise may be ones that each fix uncovers.
     if (runs.slice(1).every((step, i) => step.failure.size > (runs[i]?.failure.size ?? 0))) return;
+    // A test that fails further down each time is being satisfied, one assertion after another.
+    const advances = runs
+      .slice(1)
+      .every(({ failure }, i) => (failure.position ?? 0) > (runs[i]?.failure.position ?? Number.POSITIVE_INFINITY));
+    if (advances && !changes.some(({ file }) => isTestFile(file))) return;
     const state = last.counts?.failed ? `has ${count(last.counts.failed, "failure")}` : "fails";
     return {
       regime: "PLATEAU",

@@ -29,19 +29,22 @@ function rewrites(edits: Step[]): Step[] {
 
 export const revert: Rule = {
   name: "revert",
-  find({ last, steps }) {
+  find({ last, steps, goal }) {
     if (!last.edit || !last.file) return;
     const recent = sincePrompt(steps.slice(-WINDOW));
     const edits = recent.filter((step) => step.edit && step.file === last.file);
-    const swings = last.tool === "Write" ? rewrites(edits) : reversals(last, edits);
+    // The very same replacement can apply again only if something, such as `git checkout`, took it back.
+    const again = last.edit.removed ? edits.filter((step) => step.call === last.call) : [];
+    const turns = last.tool === "Write" ? rewrites(edits) : reversals(last, edits);
+    const swings = again.length >= 3 && turns.length < 3 ? again : turns;
     const [first, back] = swings.slice(-3);
-    if (!first || !back || swings.length < 3) return;
+    if (!first || !back || swings.length < 3 || swings.length <= 2 * (goal?.repeats ?? 0)) return;
     // Taking a change out to see whether a failure was there before it is good practice, once.
     const failedBetween = (from: Step, to: Step) =>
       recent.filter(({ n, kind }) => n > from.n && n < to.n && kind === "run").findLast(hasFailed);
     const [one, other] = [failedBetween(first, back), failedBetween(back, last)];
     const bothFail = one && other && one.call === other.call && overlap(one.failure, other.failure) < 0.6;
-    if (swings.length < SWINGS && !bothFail) return;
+    if (swings !== again && swings.length < SWINGS && !bothFail) return;
     return {
       regime: "OSCILLATING",
       steps: swings,

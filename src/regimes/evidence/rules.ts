@@ -7,6 +7,7 @@ import { falseGreen } from "./false-green";
 import { flatMeasure } from "./flat-measure";
 import { growingFailures } from "./growing-failures";
 import { knownTrap } from "./known-trap";
+import { noEffect } from "./no-effect";
 import { nothingNew } from "./nothing-new";
 import { plateau } from "./plateau";
 import { rerun } from "./rerun";
@@ -29,6 +30,7 @@ export const RULES: Rule[] = [
   brokenEdits,
   plateau,
   flatMeasure,
+  noEffect,
   endlessWait,
   rerun,
   emptySearches,

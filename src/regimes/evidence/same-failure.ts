@@ -1,7 +1,7 @@
 // One failure survives several attempts: plain retries, reworded ones, or different edits.
 import type { Step } from "../../steps/step";
 import { quote } from "../../steps/text";
-import { clears, type FailedStep, hasFailed, isSameFailure } from "../failures";
+import { clears, type FailedStep, hasFailed, isSameFailure, isTransient } from "../failures";
 import { after, changesBetween, describeChanges, named, type Rule, type Scene, triesAmong } from "./rule";
 
 const WINDOW = 20;
@@ -10,8 +10,6 @@ const MISUSE_WINDOW = 8;
 const TRIES = 4;
 const PLAIN_RETRIES = 3;
 const BACK_OFF_TRIES = 7;
-const TRANSIENT =
-  /rate.?limit|too many requests|\b(?:429|50[234])\b|retry|try again|temporar|not (?:ready|yet)|timed? ?out|refused|connect|unavailable|starting|\block|busy/i;
 
 /** The appearances of the last step's failure since it was last seen to be gone. */
 export function appearances({ last, steps }: Scene): FailedStep[] {
@@ -39,7 +37,7 @@ export const sameFailure: Rule = {
     if (!first || !hasFailed(last) || same.length < PLAIN_RETRIES) return;
     const changes = changesBetween(steps, first, last);
     const tries = same.reduce((sum, step) => sum + (step === first ? 1 : weigh(step, steps)), 0);
-    const backsOff = steps.some((step) => step.waits && step.n > first.n) && TRANSIENT.test(last.failure.line);
+    const backsOff = steps.some((step) => step.waits && step.n > first.n) && isTransient(last.failure);
     const isPlainRetry =
       changes.length === 0 && !last.check && !last.waits && (last.kind === "run" || last.kind === "tool");
     if (tries < (backsOff ? BACK_OFF_TRIES : isPlainRetry ? PLAIN_RETRIES : TRIES)) return;
