@@ -32,7 +32,7 @@ export const SHELF_FORMAT = {
 const AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding\n";
 const PATIENCE = { retries: 900, factor: 1, minTimeout: 100 };
 
-export const shelvesDir = (): string => join(storeDir(), "checkpoints");
+const shelvesDir = (): string => join(storeDir(), "checkpoints");
 export const shelfOf = (root: string): string => join(shelvesDir(), fileName(root));
 export const gitDirOf = (root: string): string => join(shelfOf(root), "git");
 export const refOf = (id: string): string => `refs/checkpoints/${id}`;

@@ -25,7 +25,7 @@ const RUNTIMES: Record<string, [bytes: number, checksum: string]> = {
   "win32-x64": [67152833, "b369ea1473bfd06297d4d133db6c51a3288cf6fa2165664ae3b7931842be7e59"],
 };
 
-export const platform = (): string => `${process.platform}-${process.arch}`;
+const platform = (): string => `${process.platform}-${process.arch}`;
 
 export const supported = (): boolean => platform() in RUNTIMES;
 

@@ -3,6 +3,8 @@ export type Vector = Float32Array;
 
 export type Embed = (text: string) => Promise<Vector>;
 
+export const ENCODED_VECTOR = /^[A-Za-z0-9+/]{512}$/;
+
 /** One signed byte per dimension, in base64: 512 characters. Only the direction is kept. */
 export function encodeVector(vector: Vector): string {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
@@ -13,6 +15,10 @@ export function decodeVector(encoded: string): Vector {
   const bytes = atob(encoded);
   const vector = new Float32Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) vector[i] = (bytes.charCodeAt(i) << 24) >> 24;
+  return unit(vector);
+}
+
+export function unit(vector: Vector): Vector {
   const length = Math.sqrt(dot(vector, vector)) || 1;
   return vector.map((value) => value / length);
 }

@@ -2,6 +2,7 @@
 import { count, inert } from "../steps/text";
 import { type BasinReport, heaviestFirst, reportOf } from "./rules/measures";
 import { type MemoryState, TEXT_LIMITS } from "./rules/state";
+import { MEAN_WEIGHT } from "./rules/weights";
 
 export interface BlockOptions {
   /** At most this many characters. The least important lines are left out whole. By default, 4,000. */
@@ -20,7 +21,7 @@ interface Section {
   inline?: boolean;
 }
 
-export const DEFAULT_MAX_CHARS = 4000;
+const DEFAULT_MAX_CHARS = 4000;
 
 const OPENING = "<attractor-memory>";
 const CLOSING = "</attractor-memory>";
@@ -38,7 +39,7 @@ export function contextBlock(state: MemoryState, options: BlockOptions = {}): st
   const trend = `${count(report.conversationCount, "conversation")}, phase ${report.phase}, ${report.meta.recentTrajectory}`;
   const sections: Section[] = [
     {
-      heading: `Areas of work, by weight of recent attention (${trend}):`,
+      heading: `Areas of work, by weight of recent attention, where ${MEAN_WEIGHT * 100}% is average (${trend}):`,
       items: basins.filter(({ active }) => active).map((basin) => basinLine(basin, basins)),
     },
     { heading: "This session:", items: session },

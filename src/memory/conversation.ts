@@ -1,10 +1,11 @@
 // A conversation as the memory takes it in: which part is new, and how much of that is read.
+
+import { sum } from "../dynamics/geometry";
 import { withoutTag } from "../steps/content";
 import { redact } from "../steps/redact";
 import { hash, printable } from "../steps/text";
 import { memoryText } from "./rules/parse";
 import { TEXT_LIMITS } from "./rules/state";
-import { sum } from "./rules/weights";
 
 export interface Message {
   role: "user" | "assistant";
@@ -27,7 +28,7 @@ export interface Conversation {
   since?: number;
 }
 
-export type KeyedMessage = Message & { key: string };
+type KeyedMessage = Message & { key: string };
 
 export const MAX_CHARS = 40_000;
 const MAX_MESSAGES = 400;
@@ -35,6 +36,12 @@ const MAX_MESSAGES = 400;
 const SHARE = { user: 3, assistant: 1 };
 const KEY_CHARS = 10;
 const MAX_COUNTED_TURNS = 75_000;
+
+/** A letter and its marks or Korean vowels. Only so many, because normalising a long run takes quadratic time. */
+const DECOMPOSED = /.[\p{M}\u1160-\u11ff]{1,30}/gu;
+
+/** The same however its accents and line ends were saved. */
+const plain = (text: string) => text.replace(DECOMPOSED, (letter) => letter.normalize()).replace(/\r\n?/g, "\n");
 
 /** Each key depends on all that came before, so a copy, a fork and a resumed session share their first keys. */
 export function withKeys(messages: Message[]): KeyedMessage[] {
@@ -45,7 +52,7 @@ export function withKeys(messages: Message[]): KeyedMessage[] {
       .slice(-KEY_CHARS / 2);
   let key = "";
   return messages.map((message) => {
-    const said = `${message.role} ${message.at ?? ""} ${message.content.replace(/\s+/g, " ").trim()}`;
+    const said = `${message.role} ${message.at ?? ""} ${plain(message.content).replace(/\s+/g, " ").trim()}`;
     key = message.key ?? half(`${key}:${said}`) + half(`${said}:${key}`);
     return { ...message, key };
   });
@@ -69,7 +76,7 @@ export function excerpt<T extends Message>(messages: T[]): T[] {
   const isRead = (i: number) => i === 0 || i >= messages.length - MAX_MESSAGES;
   const safe = messages.map((message, i) => ({
     ...message,
-    content: isRead(i) ? redact(printable(withoutTag(message.content, "private"))).trim() : "",
+    content: isRead(i) ? redact(printable(plain(withoutTag(message.content, "private")))).trim() : "",
   }));
   const size = (cap: number) => sum(safe.map(({ role, content }) => Math.min(content.length, cap * SHARE[role])));
   let cap = MAX_CHARS;

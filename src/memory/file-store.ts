@@ -6,12 +6,12 @@ import { messageOf } from "../steps/text";
 import { errorCode, listDir } from "../store/files";
 import { replaceLocked } from "../store/lock";
 import { storeDir } from "../store/paths";
-import { DAMAGED, readStored, updateStored } from "../store/stored-file";
+import { DAMAGED, readStored, serialise, updateStored } from "../store/stored-file";
 import { MEMORY_VERSION, memorySchema, runsSchema } from "./format";
 import { memoryDir, memoryPath } from "./location";
 import { emptyMemory, MAX_RUNS, type MemoryStore } from "./store";
 
-export const MEMORY_FORMAT = { version: MEMORY_VERSION, schema: memorySchema(), durable: true };
+const MEMORY_FORMAT = { version: MEMORY_VERSION, schema: memorySchema(), durable: true };
 const runsFormat = { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) };
 const runsPath = () => join(memoryDir(), "runs.json");
 
@@ -25,11 +25,7 @@ export const fileStore: MemoryStore = {
   runs: async () => readStored(runsPath(), runsFormat)?.runs ?? [],
   async erase(at) {
     if (!existsSync(storeDir())) return;
-    await replaceLocked(
-      memoryPath(),
-      () => JSON.stringify({ version: MEMORY_VERSION, ...emptyMemory(at) }),
-      MEMORY_FORMAT,
-    );
+    await replaceLocked(memoryPath(), () => serialise(emptyMemory(at), MEMORY_FORMAT), MEMORY_FORMAT);
     // The log, the queue, damaged copies, and the drafts of writers that were killed.
     for (const path of listDir(memoryDir()).map((name) => join(memoryDir(), name))) {
       if (path !== memoryPath()) rmSync(path, { recursive: true, force: true, maxRetries: 3 });

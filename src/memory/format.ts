@@ -1,5 +1,6 @@
 // The stored form of the memory, in a file or in the Worker.
 import * as z from "zod/mini";
+import { ENCODED_VECTOR } from "../embedding/vector";
 import { MAX_BASINS, type MemoryState } from "./rules/state";
 import type { Memory, Run, Snapshot } from "./store";
 
@@ -56,7 +57,7 @@ export function memorySchema(): z.ZodMiniType<Memory> {
     basin: z.optional(text),
     pattern: z.optional(text),
     named: z.optional(z.boolean()),
-    vector: text,
+    vector: text.check(z.regex(ENCODED_VECTOR)),
     length: number,
     size: number,
     joined: number,

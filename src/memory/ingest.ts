@@ -1,4 +1,6 @@
 // The one pipeline: conversation, proposer, update, store, and a consolidation if one is due.
+
+import { sum } from "../dynamics/geometry";
 import { safeLine } from "../steps/safe-line";
 import { messageOf } from "../steps/text";
 import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKeys } from "./conversation";
@@ -7,7 +9,6 @@ import { consolidationDue } from "./rules/keywords";
 import { reportOf, type Trend } from "./rules/measures";
 import type { Basin, MemoryState } from "./rules/state";
 import type { Occasion, Update } from "./rules/update";
-import { sum } from "./rules/weights";
 import { advance, type Cluster, type Memory, type MemoryStore, type Provenance, type Run } from "./store";
 
 export interface Proposal {
@@ -34,7 +35,7 @@ export interface Ingested {
   new_basin: string | null;
   entropy: number;
   trajectory: Trend;
-  /** Consolidations that failed. The next ingest tries them again. */
+  /** What failed after the update was stored: the log, or a consolidation, which the next ingest tries again. */
   warnings: string[];
 }
 
@@ -68,7 +69,7 @@ export async function ingestInto(
   const run = runOf(proposer, { messages }, now);
   const proposal = await proposer.propose(safely(conversation, messages), memory).catch(async (cause: unknown) => {
     const error = safeLine(messageOf(cause), 500);
-    await store.log({ ...run, error });
+    await logRun(store, { ...run, error });
     throw Object.assign(new Error(error), { code: PROPOSER_FAILED });
   });
   if (!proposal) return { applied: false, reason: "nothing to learn" };
@@ -92,9 +93,19 @@ export async function ingestInto(
   if (!change) return ingestInto(store, proposer, conversation, now);
 
   const { before, update } = change;
-  await store.log({ ...run, ...outcomeOf(proposal, update, before, stored.state), applied: true });
-  return resultOf(proposal, update, before, stored.state, await consolidateDue(store, proposer, stored.state));
+  const warnings = [
+    ...(await logRun(store, { ...run, ...outcomeOf(proposal, update, before, stored.state), applied: true })),
+    ...(await consolidateDue(store, proposer, stored.state)),
+  ];
+  return resultOf(proposal, update, before, stored.state, warnings);
 }
+
+/** A log that cannot be written is a warning: it must not hide what became of the ingest. */
+const logRun = (store: MemoryStore, run: Run): Promise<string[]> =>
+  store.log(run).then(
+    () => [],
+    (error: unknown) => [`the run was not logged: ${safeLine(messageOf(error), 500)}`],
+  );
 
 /** What a proposer would do with the whole conversation, counted or not. A failure is part of the answer. */
 export async function tryProposer(proposer: Proposer, conversation: Conversation, memory: Memory): Promise<Run> {

@@ -3,13 +3,16 @@ import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
 import { lenient } from "../steps/content";
 import { safeLine } from "../steps/safe-line";
+import { oneLine } from "../steps/text";
 import type { Message } from "./conversation";
 import { memoryText } from "./rules/parse";
 import { MAX_BASINS, MAX_KEYWORDS, TEXT_LIMITS } from "./rules/state";
 
-export type FaultCode = "EINVALID" | "ECONFLICT" | "ENOTFOUND";
+type FaultCode = "EINVALID" | "ECONFLICT" | "ENOTFOUND";
 
 export const fault = (code: FaultCode, message: string) => Object.assign(new Error(message), { code });
+
+export const noSuchBasin = (id: string) => fault("ENOTFOUND", `there is no basin with the id "${oneLine(id, 80)}"`);
 
 /** Throws an error that names `what` was read and where it is wrong, but never the value. */
 export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, what: string): T {

@@ -4,8 +4,8 @@ import type { Proposer } from "./ingest";
 import { buildConsolidationPrompt, buildSummaryPrompt, buildUpdatePrompt, type Prompt } from "./prompts";
 import { parseKeywords, parseSummary, parseUpdate } from "./rules/parse";
 
-export const SUMMARY_MODEL = "claude-haiku-4-5";
-export const UPDATE_MODEL = "claude-opus-5";
+const SUMMARY_MODEL = "claude-haiku-4-5";
+const UPDATE_MODEL = "claude-opus-5";
 /** Thinking counts against it too. */
 const MAX_TOKENS = 4000;
 

@@ -1,9 +1,8 @@
 // The background job's work: ingests the queued sessions that have ended.
 import { existsSync, statSync } from "node:fs";
-import { readText } from "../store/files";
 import { logError } from "../store/log";
-import { configPath, trajectoryPath } from "../store/paths";
-import { tolerantSettings } from "../store/settings";
+import { trajectoryPath } from "../store/paths";
+import { readConfig, tolerantSettings } from "../store/settings";
 import type { Conversation } from "./conversation";
 import { fileStore, setAsideIfDamaged } from "./file-store";
 import { proposerNamed } from "./proposers";
@@ -18,8 +17,8 @@ const MAX_FAILURES = 10;
 const PROMPT_LAG_MS = 5000;
 
 export async function ingestQueued(): Promise<void> {
-  // A config.json that does not parse may be the one that excludes a project, so the queue waits until it does.
-  if (!configParses()) return;
+  // A config.json that is not understood may be meant to exclude a project, so the queue waits until it is.
+  if (!configIsUnderstood()) return;
   const settings = memorySettings(tolerantSettings().memory, () => {});
   if (!settings.passive) return;
   if (!settings.upload) await setAsideIfDamaged();
@@ -32,7 +31,8 @@ export async function ingestQueued(): Promise<void> {
     try {
       const { mode } = tolerantSettings({ sessionId, project: project ?? undefined });
       if (mode !== "off" && !isExcluded(settings, project) && existsSync(transcript)) {
-        await service.ingest(await watchedPart(entry));
+        const result = await service.ingest(await watchedPart(entry));
+        if (result.applied) for (const warning of result.warnings) logError("memory", warning);
       }
       await release(entry, false);
     } catch (error) {
@@ -44,13 +44,10 @@ export async function ingestQueued(): Promise<void> {
   }
 }
 
-function configParses(): boolean {
-  try {
-    JSON.parse(readText(configPath())?.trim() || "{}");
-    return true;
-  } catch {
-    return false;
-  }
+function configIsUnderstood(): boolean {
+  const problems: string[] = [];
+  readConfig((problem) => problems.push(problem));
+  return problems.length === 0;
 }
 
 /** A session with no SessionEnd may have gone on with the mode off. It is taken as far as the hooks saw it. */

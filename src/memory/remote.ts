@@ -5,6 +5,7 @@ import { messageOf } from "../steps/text";
 import { excerpt, safely, withKeys } from "./conversation";
 import { historySchema, runsSchema, stateSchema } from "./format";
 import type { IngestResult } from "./ingest";
+import { noSuchBasin } from "./input";
 import { emptyState } from "./rules/state";
 import type { MemoryService } from "./service";
 
@@ -68,8 +69,12 @@ export function remoteService(): MemoryService {
     replace: async (memory, force) =>
       (await ask("PUT", withState, { memory: { ...memory, clusters: [] }, force })).state,
     add: (basin) => ask("POST /basins", z.object({ basin_id: z.string(), total_basins: z.number() }), basin),
-    remove: (id) =>
-      ask(`DELETE /basins/${encodeURIComponent(id)}`, z.object({ removed: z.string(), remaining_basins: z.number() })),
+    async remove(id) {
+      // A URL resolves dots however they are encoded, and ".." would be the route that deletes everything.
+      if (/^\.{0,2}$/.test(id)) throw noSuchBasin(id);
+      const removal = z.object({ removed: z.string(), remaining_basins: z.number() });
+      return ask(`DELETE /basins/${encodeURIComponent(id)}`, removal);
+    },
     async forget() {
       await ask("DELETE", z.object({ forgotten: z.literal(true) }));
     },

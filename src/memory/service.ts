@@ -1,8 +1,7 @@
 // What can be done with a memory, wherever it is kept.
-import { oneLine } from "../steps/text";
 import type { Conversation } from "./conversation";
 import { type IngestResult, ingestInto, type Proposer } from "./ingest";
-import { fault } from "./input";
+import { fault, noSuchBasin } from "./input";
 import { applyUpdate } from "./rules/apply";
 import { MAX_BASINS, type MemoryState, sameText } from "./rules/state";
 import type { BasinSeed, Update } from "./rules/update";
@@ -63,9 +62,7 @@ export function storeService(store: MemoryStore, proposer: Proposer): MemoryServ
 
     async remove(id) {
       const { state } = await store.update((memory) => {
-        if (!memory.state.basins.some((basin) => basin.id === id)) {
-          throw fault("ENOTFOUND", `there is no basin with the id "${oneLine(id, 80)}"`);
-        }
+        if (!memory.state.basins.some((basin) => basin.id === id)) throw noSuchBasin(id);
         const clusters = memory.clusters.filter(({ basin }) => basin !== id);
         const history = memory.history.map((old) => ({
           ...old,

@@ -5,7 +5,7 @@ import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { oneLine } from "../steps/text";
 import { configPath } from "../store/paths";
-import { contains } from "../store/settings";
+import { contains, refuse } from "../store/settings";
 
 export interface MemorySettings {
   /** Whether finished sessions are ingested without being asked. */
@@ -24,7 +24,8 @@ export const PROPOSER = /^(?:local|(?:cli|api)(?::\S+)?)$/;
 export const PROPOSER_FORMS = "local, cli, api, cli:MODEL or api:MODEL";
 
 const expanded = (folder: string) => folder.replace(/^~(?=$|[\\/])/, homedir);
-const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+// The native one also gives the real capitals, where a file system ignores case.
+const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : path);
 const flag = [z.boolean(), "true or false"] as const;
 const RULES = {
   passive: flag,
@@ -39,28 +40,26 @@ const RULES = {
 } as const;
 
 /** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
-export function memorySettings(section: unknown = {}, report: (problem: string) => void = fail): MemorySettings {
+export function memorySettings(section: unknown = {}, report = refuse): MemorySettings {
   const settings = { passive: true, headless: false, exclude: [], proposer: "local", upload: false };
   const given = z.record(z.string(), z.unknown()).safeParse(section).data;
   if (!given) report(`"memory" in ${configPath()} must be a JSON object`);
+  // A mistake must not let in what the user meant to keep out, and an unknown key may be a misspelt "exclude".
+  let mayKeepOut = !given;
   for (const [key, value] of Object.entries(given ?? {})) {
     const name = `"memory.${oneLine(key, 40)}" in ${configPath()}`;
     const [schema, expected] = Object.hasOwn(RULES, key) ? RULES[key as keyof typeof RULES] : [];
-    if (schema?.safeParse(value).success) Object.assign(settings, { [key]: value });
-    else {
-      if (schema) report(`${name} must be ${expected}, not ${oneLine(JSON.stringify(value), 60)}`);
-      else report(`${name} is unknown; the settings are ${Object.keys(RULES).join(", ")}`);
+    if (schema?.safeParse(value).success) {
+      Object.assign(settings, { [key]: value });
+      continue;
     }
+    mayKeepOut ||= !schema || key === "passive" || key === "exclude";
+    if (schema) report(`${name} must be ${expected}, not ${oneLine(JSON.stringify(value), 60)}`);
+    else report(`${name} is unknown; the settings are ${Object.keys(RULES).join(", ")}`);
   }
-  // A mistake must not let in what the user meant to keep out.
-  const unclear = (key: "passive" | "exclude") => given?.[key] !== undefined && given[key] !== settings[key];
-  if (!given || unclear("passive") || unclear("exclude")) settings.passive = false;
+  if (mayKeepOut) settings.passive = false;
   return settings;
 }
 
 export const isExcluded = ({ exclude }: MemorySettings, project: string | null): boolean =>
   project !== null && exclude.some((folder) => contains(real(expanded(folder)), real(project)));
-
-function fail(problem: string): never {
-  throw new Error(problem);
-}

@@ -2,7 +2,9 @@
 import { createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { findTranscripts, requireTranscript } from "../steps/transcript-files";
+import { decodeText } from "../store/files";
 import { tolerantSettings } from "../store/settings";
 import type { Conversation } from "./conversation";
 import { messagesSchema, validate } from "./input";
@@ -64,21 +66,35 @@ async function readWhole(name: string): Promise<string> {
   return textIn(Buffer.concat(chunks));
 }
 
-/** Windows PowerShell saves text as UTF-16, with a byte order mark. */
 export function textIn(bytes: Uint8Array): string {
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes).trim();
+  const text = decodeText(bytes).trim();
   if (text.includes("\0")) throw new Error("it is not text");
   if (!text) throw new Error("it is empty");
   return text;
 }
 
-/** JSON.parse quotes the text in its errors, and that may hold a secret. */
+/** JSON.parse's own errors often give no place, and quote the text, which may hold a secret. */
 export function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    throw new Error(`it is not valid JSON${/ at position \d+/.exec(String(error))?.[0] ?? ""}`);
+  } catch {
+    throw new Error(`it is not valid JSON${firstMistake(text)}`);
   }
+}
+
+function firstMistake(json: string): string {
+  let mistake = "";
+  const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
+    const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+    mistake = ` at line ${line + 1}, column ${column + 1}: ${cause.toLowerCase()}`;
+    throw new Error(mistake);
+  };
+  try {
+    visit(json, { onError }, { disallowComments: true });
+  } catch {
+    // Stopped at the first mistake, or by nesting too deep to follow.
+  }
+  return mistake;
 }
 
 async function conversationIn(text: string, name: string, settings: MemorySettings): Promise<Conversation | string> {

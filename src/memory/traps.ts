@@ -13,8 +13,8 @@ const MAX_TRAPS = 50;
 
 export const TRAPS_FORMAT = { version: 1, schema: z.object({ project: z.string(), traps: z.array(trapSchema) }) };
 
-export const trapsDir = (): string => join(storeDir(), "traps");
-export const trapsPath = (project: string): string => join(trapsDir(), `${fileName(project)}.json`);
+const trapsDir = (): string => join(storeDir(), "traps");
+const trapsPath = (project: string): string => join(trapsDir(), `${fileName(project)}.json`);
 
 /** Oldest first. */
 export const readTraps = (project: string): Trap[] => readStored(trapsPath(project), TRAPS_FORMAT)?.traps ?? [];

@@ -23,6 +23,17 @@ export const readText = (path: string): string | undefined =>
 
 export const readBytes = (path: string): Uint8Array | undefined => unlessMissing(() => readFileSync(path));
 
+/** A file that a person saved. Windows PowerShell writes UTF-16; any other encoding is refused, and not guessed at. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  try {
+    // As a stream, so that a character cut off at the very end is no error.
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true });
+  } catch {
+    throw new Error("it is not text in UTF-8 or UTF-16");
+  }
+}
+
 /** The names in a folder; none if it does not exist. */
 export const listDir = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];
 

@@ -2,7 +2,7 @@
 import { isAbsolute, relative } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, oneLine } from "../steps/text";
-import { readText } from "./files";
+import { decodeText, readBytes, readText } from "./files";
 import { configPath, sessionModePath } from "./paths";
 
 export const MODES = ["off", "observe", "steer", "halt"] as const;
@@ -35,21 +35,29 @@ const rangeRule = (low: number, high: number) => ({
 });
 const CONFIG_KEYS = ["mode", "projects", "retentionDays", "memory"];
 
-/** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
-export function loadSettings(scope: Scope = {}, report: (problem: string) => void = fail): Settings {
-  function read<T>(name: string, value: unknown, rule: Rule<T>) {
+export type Report = (problem: string) => void;
+
+export const refuse: Report = (problem) => {
+  throw new Error(problem);
+};
+
+/** Checks one setting. It gives undefined for one that is absent, and for one that it has reported. */
+function reader(report: Report) {
+  return <T>(name: string, value: unknown, rule: Rule<T>) => {
     if (value === undefined || value === "") return undefined;
     const parsed = rule.schema().safeParse(value);
     if (!parsed.success) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
     return parsed.data;
-  }
+  };
+}
+
+/** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
+export function loadSettings(scope: Scope = {}, report = refuse): Settings {
+  const read = reader(report);
   const variable = <T>(name: string, rule: Rule<T>) => read(name, process.env[name]?.trim(), rule);
 
   const path = configPath();
-  const config = read(path, readConfig(report), sectionRule) ?? {};
-  for (const key of Object.keys(config).filter((key) => !CONFIG_KEYS.includes(key))) {
-    report(`${path} has the unknown setting "${oneLine(key, 40)}"; known ones are ${CONFIG_KEYS.join(", ")}`);
-  }
+  const config = readConfig(report);
   const projects = read(`"projects" in ${path}`, config.projects, sectionRule) ?? {};
   const nearest = Object.keys(projects)
     .filter((folder) => scope.project !== undefined && contains(folder, scope.project))
@@ -79,22 +87,29 @@ export function loadSettings(scope: Scope = {}, report: (problem: string) => voi
 /** For background work, where the hook that started it has already logged any bad value. */
 export const tolerantSettings = (scope: Scope = {}): Settings => loadSettings(scope, () => {});
 
-/** Whether `path` is `folder` or lies inside it. */
+/** Whether `path` is `folder` or lies inside it. An accent may be one character or two, as macOS has both. */
 export function contains(folder: string, path: string): boolean {
-  const route = relative(folder, path);
+  const route = relative(folder.normalize(), path.normalize());
   return !/^\.\.([\\/]|$)/.test(route) && !isAbsolute(route);
 }
 
-function readConfig(report: (problem: string) => void): unknown {
-  try {
-    const text = readText(configPath());
-    return text?.trim() ? JSON.parse(text) : undefined;
-  } catch (error) {
-    report(`${configPath()} cannot be read: ${messageOf(error)}`);
-    return undefined;
+/** Reports a file that does not parse, and keys that are unknown. The values are not checked. */
+export function readConfig(report: Report): Record<string, unknown> {
+  const path = configPath();
+  const config = reader(report)(path, parseConfig(report), sectionRule) ?? {};
+  for (const key of Object.keys(config).filter((key) => !CONFIG_KEYS.includes(key))) {
+    report(`${path} has the unknown setting "${oneLine(key, 40)}"; known ones are ${CONFIG_KEYS.join(", ")}`);
   }
+  return config;
 }
 
-function fail(problem: string): never {
-  throw new Error(problem);
+function parseConfig(report: Report): unknown {
+  try {
+    const bytes = readBytes(configPath());
+    const text = bytes && decodeText(bytes).trim();
+    return text ? JSON.parse(text) : undefined;
+  } catch (error) {
+    report(`${configPath()} cannot be read: ${oneLine(messageOf(error), 200)}`);
+    return undefined;
+  }
 }

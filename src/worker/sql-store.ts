@@ -17,9 +17,12 @@ export function sqlStore(storage: Storage): MemoryStore {
   function read(): Memory {
     const [row] = sql.exec("SELECT json FROM memory").toArray();
     if (!row) return emptyMemory();
-    const stored = JSON.parse(row.json);
-    const memory = stored.version === MEMORY_VERSION && schema.safeParse(stored).data;
-    if (memory) return memory;
+    try {
+      const stored = JSON.parse(row.json);
+      if (stored.version === MEMORY_VERSION) return schema.parse(stored);
+    } catch {
+      // The parser's own message would quote the memory.
+    }
     throw new Error("the stored memory is damaged, or from a newer AttractorFlow; it has been left as it is");
   }
 

@@ -59,6 +59,7 @@ test.each([
   [["ingest"], "m.json", [{ role: "user", content: 5 }], 'at "0.content"'],
   [["ingest"], "t.jsonl", "not a transcript\n", "not a Claude Code transcript"],
   [["ingest"], "spaced.json", `{}${" \n".repeat(1e6)}x`, "not valid JSON"],
+  [["ingest"], "deep.json", "[".repeat(1e6), "not valid JSON"],
   [["ingest"], "blank.txt", "\n\n", "it is empty"],
   [["ingest"], "image.png", Buffer.from([137, 80, 0, 0]), "it is not text"],
   [["ingest"], "huge.txt", "a".repeat(17 * 2 ** 20), "over 16 MB"],

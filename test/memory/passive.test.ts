@@ -58,6 +58,7 @@ test.each([
   ["a headless job", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }],
   ["an excluded project", { exclude: ["/home/dev"] }],
   ["a list of exclusions that cannot be read", { exclude: "/home/dev" }],
+  ["a misspelt setting", { excludes: ["/home/dev"] }],
   ["passive: false", { passive: false }],
   ["mode off", {}, { ATTRACTORFLOW_MODE: "off" }],
   ["no persistence", {}, { ATTRACTORFLOW_DISABLE_PERSISTENCE: "1" }],
@@ -68,12 +69,14 @@ test.each([
   expect(existsSync(memoryDir())).toBe(false);
 });
 
-test("the queue waits for the model and for a config that parses, and then heeds a new exclusion", async () => {
+test("the queue waits for the model and for a config that is understood, and then heeds a new exclusion", async () => {
   const sessions = [savedSession({ cwd: "/srv/diary" }).say(topics.novel[0]), savedSession().say(topics.react[0])];
   for (const session of sessions) await fire("SessionEnd", session, withoutJob());
-  writeFile(configPath(), '{"memory": {"exclude": ["/srv/diary"],}}');
-  await runJob();
-  expect(queued()).toHaveLength(2);
+  for (const config of ['{"memory": {"exclude": ["/srv/diary"],}}', '{"exclude": ["/srv/diary"]}']) {
+    writeFile(configPath(), config);
+    await runJob();
+    expect(queued()).toHaveLength(2);
+  }
   configure({ exclude: ["/srv/diary"] });
   await runJob();
   expect(await state()).toMatchObject({ updateCount: 1, basins: [{ projects: ["shop"] }] });

@@ -26,7 +26,10 @@ export function memoryContract(open) {
     expect(await memory.add(seedsOf("日本語 / 文法")[0])).toEqual({ basin_id: "日本語-文法", total_basins: 4 });
     await expect(memory.add(seedsOf("systems")[0])).rejects.toThrow("has that label already");
     expect(await memory.remove("日本語-文法")).toEqual({ removed: "日本語-文法", remaining_basins: 3 });
-    await expect(memory.remove("nothing")).rejects.toThrow('no basin with the id "nothing"');
+    for (const id of ["nothing", "", ".", "..", "../", "%2e%2e", "a/../..", "?", "#"]) {
+      await expect(memory.remove(id)).rejects.toThrow(`no basin with the id "${id}"`);
+    }
+    expect((await memory.state()).basins).toHaveLength(3);
     expect(JSON.stringify(await memory.history())).not.toContain("日本語");
   });
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { loadModel } from "../../embedding/model";
 import { fileStore } from "../../memory/file-store";
 import { type IngestResult, tryProposer } from "../../memory/ingest";
@@ -26,6 +27,9 @@ const nameOf = ({ name }: Source) => (name === "-" ? "standard input" : name);
 const warn = (text: string) => console.error(`attractor: ${printable(text)}`);
 
 export async function ingest(given: string[], options: { all?: boolean; proposer?: string; json?: boolean }) {
+  if (options.all && !existsSync(projectsDir())) {
+    throw new Error(`Claude Code has saved no sessions yet: there is no ${projectsDir()}`);
+  }
   const paths = options.all ? [...given, projectsDir()] : given;
   if (paths.length === 0 && process.stdin.isTTY) throw new Error("name what to ingest, or use --all for past sessions");
   const memory = await openForChange({ proposer: options.proposer, model });

@@ -2,7 +2,8 @@ const EXTENSIONS = {
   TypeScript: "ts tsx mts cts",
   JavaScript: "js jsx mjs cjs",
   Python: "py ipynb",
-  Go: "go",
+  // "Go work in the shop project" would read as an order.
+  Golang: "go",
   Rust: "rs",
   Java: "java",
   Kotlin: "kt kts",

@@ -1,9 +1,10 @@
 // The default proposer: MiniLM alone, with no key and no network.
+
+import { sum } from "../../dynamics/geometry";
 import { dot, type Embed, type Vector } from "../../embedding/vector";
 import type { Proposer } from "../ingest";
 import { CORE_KEYWORDS, keywordHistory } from "../rules/keywords";
 import type { Basin } from "../rules/state";
-import { sum } from "../rules/weights";
 import type { Cluster } from "../store";
 import { clusterOf } from "./clusters";
 import { decide } from "./decide";

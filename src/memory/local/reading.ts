@@ -1,5 +1,5 @@
 // What MiniLM makes of one conversation: a vector, and the terms that best stand for it.
-import { dot, type Embed, type Vector } from "../../embedding/vector";
+import { dot, type Embed, unit, type Vector } from "../../embedding/vector";
 import { redact } from "../../steps/redact";
 import type { Conversation, Message } from "../conversation";
 import { languagesOf } from "./languages";
@@ -24,11 +24,6 @@ const SMALL_TALK = [
   "Can you review the changes in this branch, fix the failing tests and the errors in the code, then commit and push?",
   "default, config, validate, build, tool, data, logs, setup, refactor, script, check, update, multiple, usage, format",
 ];
-
-export function unit(vector: Vector): Vector {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
-}
 
 export const mix = (a: Vector, shareOfA: number, b: Vector, shareOfB: number): Vector =>
   a.map((value, i) => value * shareOfA + (b[i] ?? 0) * shareOfB);

@@ -17,7 +17,7 @@ const NOT_PROSE = [
 ];
 // Japanese has no spaces, but its hiragana are mostly grammar, so they part the words.
 const TOKEN =
-  /\p{sc=Han}+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|[CF]#|C\+\+|[\p{L}\p{N}]+(?:['’._-][\p{L}\p{N}]+)*|[^\s*`]|\n/gu;
+  /\p{sc=Han}+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|[CF]#|C\+\+|[\p{L}\p{M}\p{N}]+(?:['’._-][\p{L}\p{M}\p{N}]+)*|[^\s*`]|\n/gu;
 const WORD = /^(?:[\p{sc=Han}]{2}|\p{Lu}{2}|\p{L}[+#]|(?!\p{sc=Hiragana})\p{L}\S{2})/u;
 const NAME_IN_CODE = /_|\d{3}|\d\D+\d|\.(?!js$)|^\p{Ll}{2,}\p{Lu}|\p{Ll}\p{Lu}\p{Ll}+\p{Lu}/u;
 const WEIGHT = { user: 1, assistant: 0.3 };

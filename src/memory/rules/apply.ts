@@ -62,7 +62,9 @@ function takeConversation(state: MemoryState, update: CleanUpdate, visit: Visit)
   const changeOf = (basin: Basin) => update.basin_updates.find(({ id }) => id === basin.id);
   setWeights(state.basins, (basin) => age(basin.weight, days) + (changeOf(basin)?.weight_delta ?? 0));
   for (const basin of state.basins) {
-    basin.trajectory = [...basin.trajectory, basin.weight].slice(-TRAJECTORY_POINTS);
+    // Earlier points age too, or a light basin would be called rising for having been left alone.
+    const earlier = basin.trajectory.map((weight) => age(weight, days));
+    basin.trajectory = [...earlier, basin.weight].slice(-TRAJECTORY_POINTS);
     basin.weight = revert(basin.weight);
     const change = changeOf(basin);
     if (change) changeKeywords(basin, change.new_keywords, change.remove_keywords);

@@ -1,6 +1,8 @@
 // What follows from the state. None of it is stored, so none of it can go stale.
+
+import { sum } from "../../dynamics/geometry";
 import { type Basin, DAY_MS, type MemoryState } from "./state";
-import { MAX_WEIGHT, MEAN_WEIGHT, MIN_WEIGHT, sum } from "./weights";
+import { MAX_WEIGHT, MEAN_WEIGHT, MIN_WEIGHT } from "./weights";
 
 export type Trend = "converging" | "restructuring" | "diverging" | "stable";
 export type Direction = "rising" | "steady" | "falling";
@@ -30,7 +32,7 @@ const ACTIVE_WEIGHT = 0.6 * MEAN_WEIGHT;
 const RECENT_BASINS = 4;
 const IDLE_DAYS = 90;
 
-export function entropy(weights: number[]): number {
+function entropy(weights: number[]): number {
   if (weights.length < 2) return 0;
   const shares = weights.map((weight) => weight / sum(weights));
   return Math.min(1, -sum(shares.map((share) => share * Math.log2(share))) / Math.log2(weights.length));

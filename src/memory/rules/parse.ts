@@ -10,7 +10,7 @@ const MAX_REPLY_CHARS = 100_000;
 const MAX_OPENINGS = 200;
 
 /** Text as the memory keeps it: redacted, on one line, and unable to open or close a tag. */
-export const memoryText = (text: string, limit: number): string => inert(safeLine(text, limit), limit);
+export const memoryText = (text: string, limit: number): string => inert(safeLine(text, limit).normalize(), limit);
 
 const text = (limit: number) =>
   z.pipe(

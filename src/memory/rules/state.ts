@@ -15,7 +15,7 @@ export interface Basin {
   evicted: string[];
   capHits: number;
   consolidationCount: number;
-  /** Its weight at each recent update, oldest first. */
+  /** Its weight at each recent update, oldest first. Time draws these to the mean, as it does the weight. */
   trajectory: number[];
   /** The names of the projects that it came up in, the latest last. */
   projects: string[];

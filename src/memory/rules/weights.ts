@@ -1,4 +1,5 @@
 // Weight is a share of attention: what one basin gains, the others lose.
+import { sum } from "../../dynamics/geometry";
 
 export const MIN_WEIGHT = 0.05;
 export const MAX_WEIGHT = 1;
@@ -9,8 +10,6 @@ export const MAX_DELTA = 0.3;
 
 const REVERSION_RATE = 0.04;
 const HALF_LIFE_DAYS = 90;
-
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
@@ -34,4 +33,4 @@ export const revert = (weight: number): number => weight + (MEAN_WEIGHT - weight
 
 /** After a long absence, what the user did before it says less. */
 export const age = (weight: number, days: number): number =>
-  MEAN_WEIGHT + (weight - MEAN_WEIGHT) * 0.5 ** (days / HALF_LIFE_DAYS);
+  weight + (MEAN_WEIGHT - weight) * (1 - 0.5 ** (days / HALF_LIFE_DAYS));

@@ -73,6 +73,12 @@ test("weights, connections and patterns fade with elapsed time", () => {
   expect(reportOf(late).basins.map(({ active }) => active)).toEqual([false, false, true]);
 });
 
+test("time alone makes no basin rise or fall", () => {
+  let state = applyUpdate(three(), raise("systems", 0.3));
+  for (const days of [0, 0, 0, 0, 0, 180]) state = applyUpdate(state, {}, { at: days * DAY_MS });
+  expect(reportOf(state).basins.map(({ direction }) => direction)).toEqual(["steady", "steady", "steady"]);
+});
+
 test("a connection keeps its reason, may reach the same update's new basin, and never joins a basin to itself", () => {
   const state = applyUpdate(three(), {
     new_basin: { label: "Home Lab", description: "", keywords: [] },
