@@ -25,5 +25,10 @@ export const listCheckpoints = async (folder?: string): Promise<Checkpoint[]> =>
   (await import("./checkpoints/restore")).listCheckpoints(folder);
 
 /** Puts the files back as they were at a checkpoint, if `confirm` agrees to the changes. */
-export const restoreCheckpoint = async (id: string, options: RestoreOptions): Promise<Restored> =>
-  (await import("./checkpoints/restore")).restoreCheckpoint(id, options);
+export async function restoreCheckpoint(id: string, options: RestoreOptions): Promise<Restored> {
+  if (typeof id !== "string") throw new Error("the checkpoint's id must be text");
+  if (typeof options?.confirm !== "function") {
+    throw new Error("the options must have `confirm`, a function that returns true to go ahead with the changes");
+  }
+  return (await import("./checkpoints/restore")).restoreCheckpoint(id, options);
+}

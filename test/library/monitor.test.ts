@@ -136,3 +136,7 @@ test("without the model it downloads nothing, still steers, and says what is mis
   expect((await replay(join(ROOT, "sessions"))).map(({ regime }) => regime)).toContain("OSCILLATING");
   expect(readdirSync(cache)).toEqual([]);
 });
+
+test.each([undefined, null, {}, { confirm: true }])("a restore with the options %o says what it needs", (options) =>
+  expect(restoreCheckpoint("abc123", options)).rejects.toThrow(/must have `confirm`/),
+);
