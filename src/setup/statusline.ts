@@ -15,6 +15,7 @@ import { readLog } from "../store/log";
 import { trajectoryPath } from "../store/paths";
 import { loadSettings } from "../store/settings";
 import { readStored } from "../store/stored-file";
+import { fixed } from "../views/figures";
 import { diskProblem } from "./disk";
 import { readInstallation } from "./installation";
 
@@ -73,7 +74,7 @@ function describe({ sessionId: clientSessionId, project, transcript }: BarInput)
   const steers = episodes.flatMap((episode) => episode.steers);
   return line(
     openEpisode(episodes)?.regime === regime ? colors.red(regime) : regime,
-    lambda !== null && `λ ${lambda.toFixed(2)}`,
+    lambda !== null && `λ ${fixed(lambda, 2)}`,
     count(total, "step"),
     steers.length > 0 && count(steers.length, "steer"),
     !!trajectory.halted && colors.red("halted"),

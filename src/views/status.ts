@@ -2,6 +2,7 @@ import colors from "picocolors";
 import type { SessionStatus } from "../monitor/status";
 import { stepList } from "../regimes/guidance";
 import { count, oneLine } from "../steps/text";
+import { fixed } from "./figures";
 import { inRegimeColour, paragraph } from "./terminal";
 
 type Agent = SessionStatus["agents"][number];
@@ -32,7 +33,7 @@ export function statusView(status: SessionStatus, notes: string[]): string {
 }
 
 function agentLines(agent: Agent, indent: string): string[] {
-  const lambda = agent.lambda === null ? "λ not yet measured" : `λ ${agent.lambda.toFixed(3)}`;
+  const lambda = agent.lambda === null ? "λ not yet measured" : `λ ${fixed(agent.lambda, 3)}`;
   const pending = agent.pending > 0 ? ` (${agent.pending} to embed)` : "";
   const checkpoint = agent.checkpoints.at(-1);
   const lines = [

@@ -16,7 +16,10 @@ const COLOURS: Record<Regime, (text: string) => string> = {
 
 export const inRegimeColour = (regime: Regime, text: string = regime): string => COLOURS[regime](text);
 
-export const terminalWidth = (): number => Math.min(process.stdout.columns || Number(process.env.COLUMNS) || 100, 120);
+/** 0 in a pipe. */
+export const knownWidth = (): number => process.stdout.columns || Number(process.env.COLUMNS) || 0;
+
+export const terminalWidth = (): number => Math.min(knownWidth() || 100, 120);
 
 /** Wraps to the terminal, with each line after `indent`. */
 export const paragraph = (text: string, indent = ""): string =>

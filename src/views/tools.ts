@@ -3,13 +3,14 @@ import colors from "picocolors";
 import type { ToolName, ToolResult } from "../monitor/tools/tools";
 import { stepList } from "../regimes/guidance";
 import { count, oneLine } from "../steps/text";
-import { table } from "./table";
+import { fixed } from "./figures";
+import { fittedTable } from "./table";
 import { inRegimeColour, paragraph } from "./terminal";
 
 type Standing = Omit<ToolResult<"get_regime">["subagents"][number], "agentId" | "agentType">;
 
 const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join("\n");
-const figure = (value: number | null) => value?.toFixed(3) ?? "-";
+const figure = (value: number | null) => (value === null ? "-" : fixed(value, 3));
 
 function standing({ regime, troubled, reason, evidence, action, prescription, steps }: Standing, extra = ""): string {
   return lines(
@@ -56,7 +57,7 @@ export const TOOL_VIEWS: { [Name in ToolName]: (result: ToolResult<Name>) => str
   get_trajectory: ({ points, note }) =>
     points.length === 0
       ? (note ?? "")
-      : table(
+      : fittedTable(
           ["STEP", "REGIME", "MOVED", "TO GOAL", "X", "Y", "WHAT"],
           points.map(({ step, regime, distance, goalDistance, x, y, tool, label }) => [
             step,

@@ -2,7 +2,7 @@ import prettyMs from "pretty-ms";
 import { deleteCheckpoints } from "../../checkpoints/expire";
 import { findCheckpoint, listCheckpoints } from "../../checkpoints/restore";
 import { count, oneLine } from "../../steps/text";
-import { table } from "../../views/table";
+import { fittedTable, sessionLabel } from "../../views/table";
 import { printJson } from "../output";
 
 export async function checkpoints(options: { delete?: string[]; json?: boolean }): Promise<void> {
@@ -26,8 +26,8 @@ export async function checkpoints(options: { delete?: string[]; json?: boolean }
       files,
       head?.slice(0, 7) ?? "-",
       position?.step ?? "-",
-      oneLine([position?.sessionId, position?.agentId].filter(Boolean).join("/"), 60),
+      oneLine([position && sessionLabel(position.sessionId), position?.agentId].filter(Boolean).join("/"), 60),
     ]);
-    console.log(table(["ID", "TAKEN", "KIND", "FILES", "HEAD", "STEP", "SESSION"], rows));
+    console.log(fittedTable(["ID", "TAKEN", "KIND", "FILES", "HEAD", "STEP", "SESSION"], rows));
   }
 }

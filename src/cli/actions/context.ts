@@ -13,4 +13,5 @@ export async function context({ json, ...options }: ContextOptions & { json?: bo
   if (json) printJson({ text, ...reportOf(state), ...extras });
   // Not process.stdout, whose streams take longer to load than the rest of this takes to run.
   else if (text) writeFileSync(1, `${text}\n`);
+  else if (process.stdout.isTTY) console.error("Nothing to print. `attractor memory show` says what the memory holds.");
 }

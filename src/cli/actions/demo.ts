@@ -1,17 +1,17 @@
 // Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import colors from "picocolors";
 import { fileCell } from "../../monitor/cell";
 import { Monitor, type MonitorOptions } from "../../monitor/monitor";
 import { agentStatus } from "../../monitor/status";
+import { withScratchStore } from "../../setup/scratch-store";
 import { count } from "../../steps/text";
 import { readTranscript } from "../../steps/transcript";
 import { findTranscripts } from "../../steps/transcript-files";
 import { cacheDir, packageDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
+import { fixed } from "../../views/figures";
 import { inRegimeColour, paragraph } from "../../views/terminal";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
@@ -19,23 +19,29 @@ import { printJson } from "../output";
 export async function demo({ json, html }: { json?: boolean; html?: string }): Promise<void> {
   const model = modelOnDemand();
   await model();
-  const store = mkdtempSync(join(tmpdir(), "attractor-demo-"));
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
   for (const name of Object.keys(process.env))
     if (/^(?:ATTRACTORFLOW_|CLAUDE_PROJECT_DIR)/.test(name)) delete process.env[name];
-  Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
   const files = findTranscripts([join(packageDir(), "sessions")]);
-  const runs = files.map((path) => play(path, model));
-  // Before anything is printed, as a closed pipe ends the process on the spot.
-  await Promise.allSettled(runs);
-  rmSync(store, { recursive: true, force: true });
-  for (const run of await Promise.all(runs)) (json ? printJson : show)(run);
+  // The store goes before anything is printed, as a closed pipe ends the process on the spot.
+  const played = await withScratchStore("demo", async (store) => {
+    Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
+    const runs = files.map((path) => play(path, model));
+    await Promise.allSettled(runs);
+    return Promise.all(runs);
+  });
+  for (const run of played) (json ? printJson : show)(run);
   if (html) await (await import("../report-page")).writeSamplesPage(html, files, { ...loadSettings(), model });
-  if (!json)
-    console.log(
-      "Next: `attractor replay` looks through your own past sessions, and `attractor install` watches new ones.",
-    );
+  if (!json) showNextSteps();
+}
+
+function showNextSteps(): void {
+  // In a clone there is no `attractor` on the PATH yet.
+  const program = process.env.npm_lifecycle_event === "start" ? "npm start --" : "attractor";
+  console.log(`Next:
+  ${program} replay --all   looks through your own past sessions
+  ${program} install        watches new ones`);
 }
 
 async function play(path: string, model: MonitorOptions["model"]) {
@@ -74,7 +80,7 @@ function fire(hook: string, payload: object): Promise<string | undefined> {
 }
 
 function show({ regime, goal, steps, lambda, reason, steers }: Awaited<ReturnType<typeof play>>): void {
-  const figures = `${count(steps, "step")}${lambda === null ? "" : `, λ ${lambda.toFixed(2)}`}`;
+  const figures = `${count(steps, "step")}${lambda === null ? "" : `, λ ${fixed(lambda, 2)}`}`;
   console.log(paragraph(`${colors.bold(inRegimeColour(regime))}  ${goal} ${colors.dim(`(${figures})`)}`));
   if (steers.length === 0) console.log(colors.dim(paragraph(`${reason} Nothing is said.`, "  ")));
   for (const { step, text } of steers)

@@ -53,8 +53,10 @@ function previewText({ id, workTree, changes, leftAlone }: Preview): string {
 
 async function ask(): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([terminal.question("Restore? [y/N] ").catch(() => ""), closed]);
+  const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
+  const answer = await Promise.race([terminal.question("Restore? [y/N] ").catch(() => undefined), closed]);
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  // Ctrl-C and Ctrl-D leave the cursor after the question.
+  if (answer === undefined) console.error();
+  return /^y(es)?$/i.test(answer?.trim() ?? "");
 }

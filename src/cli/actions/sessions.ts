@@ -6,17 +6,17 @@ import { messageOf, oneLine, printable } from "../../steps/text";
 import { sessionsDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
 import { readStored } from "../../store/stored-file";
-import { table } from "../../views/table";
+import { fittedTable, sessionLabel } from "../../views/table";
 import { inRegimeColour } from "../../views/terminal";
 import { printJson } from "../output";
 
 export function sessions({ limit, json }: { limit: number; json?: boolean }): void {
   loadSettings();
   const files = sessionFiles();
-  const listed = files.slice(0, limit).flatMap(({ path }) => {
+  const listed = files.slice(0, limit).flatMap(({ path, modifiedAt }) => {
     try {
       const trajectory = readStored(path, TRAJECTORY_FORMAT);
-      return trajectory ? [summarise(trajectory)] : [];
+      return trajectory ? [summarise(trajectory, modifiedAt)] : [];
     } catch (error) {
       console.error(`attractor: ${printable(messageOf(error))}`);
       return [];
@@ -26,19 +26,28 @@ export function sessions({ limit, json }: { limit: number; json?: boolean }): vo
   else if (files.length === 0) console.log(`No sessions have been recorded in ${sessionsDir()}.`);
   else {
     const rows = listed.map(({ sessionId, updatedAt, regime, steps, steers, project }) => [
-      oneLine(sessionId, 80),
+      oneLine(sessionLabel(sessionId), 80),
       `${prettyMs(Math.max(1000, Date.now() - updatedAt), { compact: true })} ago`,
       inRegimeColour(regime),
       steps,
       steers,
       oneLine(basename(project ?? ""), 30),
     ]);
-    console.log(table(["SESSION", "ACTIVE", "REGIME", "STEPS", "STEERS", "PROJECT"], rows));
+    console.log(fittedTable(["SESSION", "ACTIVE", "REGIME", "STEPS", "STEERS", "PROJECT"], rows));
     if (files.length > limit) console.log(`${files.length - limit} older; --limit ${files.length} lists them all.`);
   }
 }
 
-function summarise({ sessionId, project, updatedAt, regime, total, episodes, goal }: Trajectory) {
+function summarise({ sessionId, project, updatedAt, regime, total, episodes, goal }: Trajectory, modifiedAt: number) {
   const steers = episodes.flatMap((episode) => episode.steers).length;
-  return { sessionId, project, updatedAt, regime, steps: total, steers, goal: goal?.text ?? null };
+  // A session with no step or prompt yet has no time of its own.
+  return {
+    sessionId,
+    project,
+    updatedAt: updatedAt || Math.round(modifiedAt),
+    regime,
+    steps: total,
+    steers,
+    goal: goal?.text ?? null,
+  };
 }

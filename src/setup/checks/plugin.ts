@@ -1,6 +1,5 @@
 // The links from the client to our hooks.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { x } from "tinyexec";
 import { version } from "../../../package.json";
@@ -13,6 +12,7 @@ import { effectiveSetting } from "../client-settings";
 import { NAME, PLUGIN_ID, projectRoot, stageDir } from "../installation";
 import { section } from "../json-file";
 import { pathProblem } from "../on-path";
+import { withScratchStore } from "../scratch-store";
 import { type HookScript, isStaged, readHooks, staleFiles } from "../stage";
 import { type Check, fail, ok, REINSTALL, warn } from "./check";
 
@@ -72,9 +72,8 @@ export const hooksAllowed: Check = () => {
 export const steering: Check = async () => {
   const { command, args } = recordingHook();
   if (!existsSync(command)) return fail("not tried, because Node is missing", REINSTALL);
-  const store = mkdtempSync(join(tmpdir(), "attractor-doctor-"));
-  const env = { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_MODE: "steer", ATTRACTORFLOW_DISABLE_PERSISTENCE: "0" };
-  try {
+  return withScratchStore("doctor", async (store) => {
+    const env = { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_MODE: "steer", ATTRACTORFLOW_DISABLE_PERSISTENCE: "0" };
     for (let step = 1; step <= LOOP_STEPS; step++) {
       const tool_response = "Exit code 1\nFAIL sum.test.js\nAssertionError: expected 3 to be 4\nTests: 1 failed";
       const call = { tool_use_id: `${step}`, tool_name: "Bash", tool_input: { command: "npm test" }, tool_response };
@@ -87,12 +86,12 @@ export const steering: Check = async () => {
     }
     const logged = readText(join(store, "errors.log"))?.split("\t").at(-1);
     return fail(`the hook let a trial loop pass${logged ? `: ${logged.trim()}` : ""}`, REINSTALL);
-  } finally {
-    rmSync(store, { recursive: true, force: true });
-  }
+  });
 };
 
 export const path: Check = () => {
   const problem = pathProblem();
-  return problem ? warn(problem.detail, problem.remedy) : ok("`attractor` is on the PATH");
+  if (!problem) return ok("`attractor` is on the PATH");
+  // Before an install, the folder that the remedy names does not exist.
+  return warn(problem.detail, isStaged() ? problem.remedy : REINSTALL);
 };
