@@ -3,6 +3,7 @@ import { embeddedText, type Step } from "../steps/step";
 import { PROSE_RULE } from "./episodes";
 import type { Evidence, Rule, Scene } from "./evidence/rule";
 import { hasFailed } from "./failures";
+import { isExpected } from "./goal";
 import { healthyRegime, type Reading, TOO_FEW } from "./healthy";
 import { classifyProse } from "./prose";
 import { prescribe } from "./regime";
@@ -42,7 +43,7 @@ export function assess(history: Step[], step: Step, { rules, window, ...given }:
   );
   for (const rule of rules) {
     const evidence = rule.find(scene);
-    if (!evidence) continue;
+    if (!evidence || isExpected(evidence.failing, given.goal)) continue;
     const trap = hasFailed(step) && evidence.failing === step && findTrap(step, scene);
     return { step, reading, trouble: { ...evidence, rule: rule.name, history: trap ? describeTrap(trap) : undefined } };
   }

@@ -29,6 +29,7 @@ const KINDS: [StepKind, RegExp][] = [
   ["read", /^(?:(?:notebook)?read|ls|view|read_file|list_dir\w*)$/],
   ["search", /^(?:grep|glob|search_files|(?:grep|file|codebase)_search)$/],
   ["fetch", /^(?:web_?(?:fetch|search)|fetch)$/],
+  ["run", /^(?:execute|run|eval)(?:uate)?_?(?:code|cell|python|script|tests?)?$/],
   ["delegate", /^(?:agent|task|workflow|sendmessage)$/],
   [
     "note",
@@ -42,7 +43,7 @@ export function describeAction({ tool, input }: ToolCall): Action {
   const field = (...keys: string[]) => keys.map((key) => input[key]).find((value) => typeof value === "string");
   const kind = KINDS.find(([, pattern]) => pattern.test(name))?.[0];
   const command = field("command", "cmd");
-  if (!kind && command !== undefined) return describeCommand(command);
+  if ((!kind || kind === "run") && command !== undefined) return describeCommand(command);
 
   // The client adds defaults and reorders keys between events; a description changes nothing about the call.
   const entries = Object.entries(input).filter(([key, value]) => key !== "description" && value !== false);

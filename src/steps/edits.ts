@@ -3,10 +3,14 @@ import { hash } from "./text";
 
 const MAX_CHARS = 100_000;
 const COMMENT = /^(?:\/\/|\/?\*|# ).*| (?:\/\/|#) .*/;
+const EXACT = /\.to(?:Be|Equal|StrictEqual)\(|assert\w*Equal|^assert .*==/;
+const LAX = /\.toBe(?:Defined|Truthy)\(|assert\w*NotN(?:one|ull)|is not None$/;
+const SUPPRESSES =
+  /@ts-(?:ignore|nocheck|expect-error)|eslint-disable|biome-ignore|# ?(?:noqa|type: ignore|pylint: disable|rubocop:disable)|\/\/ ?nolint/;
 const PRINTS =
   /\b(?:e?print(?:f|ln)?!?|F?[Pp]rint(?:f|ln)|console\.\w+|[Ll]og(?:ger)?\.(?:[Dd]ebug|[Ii]nfo)|Logf?|dbg!|WriteLine)\(|^(?:puts|pp?) /;
 const SWITCHES_OFF =
-  /\b(?:it|test|describe|context)\.skip\b|\bx(?:it|test|describe)[ (]|mark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.skip\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|^skip\b ?["'(]|\bDISABLED_|GTEST_SKIP/;
+  /\b(?:it|test|describe|context)\.skip\b|\bx(?:it|test|describe)[ (]|mark\.(?:skip|xfail)\b|\b(?:unittest|pytest)\.skip\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip ?= ?"|\bskip: true|^skip\b ?["'(]|\bDISABLED_|GTEST_SKIP|expect\(true\)|\bassert ?\(?[Tt]rue\)?;?$/;
 
 export const isProseFile = (path: string): boolean => /\.(?:mdx?|rst|txt)$/.test(path);
 
@@ -18,6 +22,8 @@ export interface EditDigest {
   skips: number;
   /** It only adds output, to observe rather than to fix. */
   probe: boolean;
+  /** It only tells a compiler or linter to look away. */
+  suppresses: boolean;
 }
 
 export function digestEdit({ before, after }: { before: string; after: string }, file = ""): EditDigest {
@@ -26,12 +32,22 @@ export function digestEdit({ before, after }: { before: string; after: string },
   const probe =
     added.length > 0 &&
     added.filter((line) => PRINTS.test(line)).length * 2 >= added.length &&
-    removed.every((line) => PRINTS.test(line));
+    removed.length <= 20 &&
+    removed.every((line) => PRINTS.test(line) || added.some((longer) => longer.includes(line)));
+  const weakens =
+    removed.length > 0 &&
+    removed.every((line) => EXACT.test(line)) &&
+    added.length > 0 &&
+    added.every((line) => LAX.test(line));
   const skips = (lines: string[]) => lines.filter((line) => SWITCHES_OFF.test(line)).length;
   return {
     removed: hashOf(removed),
     added: hashOf(added),
-    skips: isProseFile(file) ? 0 : skips(next) - skips(old),
+    skips: isProseFile(file) ? 0 : skips(next) - skips(old) + Number(weakens),
+    suppresses:
+      removed.length + added.length === 0 &&
+      SUPPRESSES.test(after.slice(0, MAX_CHARS)) &&
+      !SUPPRESSES.test(before.slice(0, MAX_CHARS)),
     probe,
   };
 }

@@ -23,7 +23,7 @@ const CAUSE = anyOf(
   /^(?:panic|fatal(?: error)?):|panicked at|Assertion .* failed|\*\*\* /,
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|^curl: \(\d/,
-  /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
+  /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed|cancell?ed|aborted|timed_out)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
   /^HTTP\/[\d.]+ [45]\d\d|"status(?:Code)?": ?[45]\d\d\b|^\{.{0,40}"(?:error|errors)": ?["{[]/,
 );
 /** The values in a failed assertion. They count only beside other signs of failure. */
@@ -42,7 +42,7 @@ const HARMLESS = anyOf(
   /^[+-]?\s*(?:raise|except|throw|catch|class|def|import|from|return|with|if|assert)\b|[Ww]arning: /,
 );
 const WORTH_A_LOOK =
-  /err|fail|except|fatal|panic|not |no |denied|refused|kill|dead|crash|exited|"status|^\d+\) |fault|dump|backoff|find|expect|receiv|actual|assert|undefined|[✗✘×✖✕●❌]|:\d|\*\*\*|^(?:e[: ]|got|left|right|but|rspec|http|curl|traceback|[a-z]{1,3}\d{3})|#test_/i;
+  /err|fail|except|fatal|panic|not |no |denied|refused|kill|dead|crash|cancel|abort|timed_|exited|"status|^\d+\) |fault|dump|backoff|find|expect|receiv|actual|assert|undefined|[✗✘×✖✕●❌]|:\d|\*\*\*|^(?:e[: ]|got|left|right|but|rspec|http|curl|traceback|[a-z]{1,3}\d{3})|#test_/i;
 
 export interface FailureLines {
   /** Whether the text alone shows a failure. */

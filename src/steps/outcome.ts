@@ -9,6 +9,7 @@ import { clip, hash } from "./text";
 
 // Quoted whole, it would leave no room for the message.
 const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
+const GAVE_UP = /\bstill (?:fails|failing|broken)\b|\b(?:could ?n[o']t|unable to) (?:fix|resolve)\b/i;
 const UNFINISHED = /\b(?:pending|queued|in.progress|still running)\b/i;
 const IN_TEST = /(?:test|spec)[\w.-]{0,40}\.\w{1,4}(?::|", line )(\d{1,5})/i;
 const MAX_KEYS = 16;
@@ -20,6 +21,9 @@ export function readOutcome(
 ): Pick<Step, "check" | "counts" | "failure" | "passed"> {
   // A file or log that mentions errors is no failure of the agent's, unless it is waiting on that log.
   const speaks = action.kind === "run" || action.waits;
+  const gaveUp = action.kind === "delegate" && lines.slice(0, 5).find((line) => GAVE_UP.test(line));
+  // No two reports use the same words, so they share one key.
+  if (gaveUp) return { failure: failureOf(["gave up"], gaveUp, action) };
   if (!speaks) {
     const foundNothing = action.kind === "search" && lines.length === 0;
     return flagged && !foundNothing ? { failure: failureOf(lines.slice(0, 1), lines[0], action) } : {};

@@ -24,6 +24,8 @@ export function readCall(call: ToolCall, { seen, goal, previous, ...position }: 
   const action = describeAction(call);
   // A poll may be two calls: the sleep, then the look.
   action.waits ||= previous?.kind === "idle" && previous.waits && !action.changes;
+  // Rewriting the to-do list twice running is not planning any more.
+  if (previous?.tool === call.tool && /^(?:TodoWrite|update_plan)$/.test(call.tool)) action.kind = "idle";
   const output = call.output ?? "";
   const refused = call.output === null || showsRefusal(output);
   const lines = refused ? [] : outputLines(output);
@@ -33,7 +35,7 @@ export function readCall(call: ToolCall, { seen, goal, previous, ...position }: 
   const outcome = readOutcome({ ...action, kind }, lines, flagged);
   const applied = !refused && !(kind === "edit" && flagged);
   const prints = kind === "edit" && applied ? [] : fingerprints(lines);
-  const measured = kind === "run" && !outcome.failure ? readMeasure(lines, goal) : undefined;
+  const measured = kind === "run" ? readMeasure(lines, goal) : undefined;
   const secret = touchesSecrets(action);
   return {
     ...position,

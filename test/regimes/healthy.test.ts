@@ -217,6 +217,30 @@ test.each([
     ],
   ],
   [
+    "a failure that the user said to ignore",
+    ["Add docstrings. test_ldap always fails here, ignore it.", ...times(6, (i) => [attempt(i), tests(["test_ldap"])])],
+  ],
+  [
+    "a hook that fails once for each commit",
+    times(5, (i) => [
+      failed(`git commit m${i}.py`, "black...Failed"),
+      sh(`git commit m${i}.py`, `committed ${"abcde"[i]}`),
+    ]),
+  ],
+  [
+    "checking that bad requests are refused",
+    [400, 401, 403, 404, 409, 422].map((status) =>
+      failed(`curl -f localhost/${status}`, `curl: (22) The requested URL returned error: ${status}`),
+    ),
+  ],
+  [
+    "refusals that the user wants to see",
+    [
+      "Confirm that a guest gets 403 on each route",
+      ...times(6, (i) => failed(`curl -f localhost/admin/${i}`, "curl: (22) The requested URL returned error: 403")),
+    ],
+  ],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

@@ -130,6 +130,61 @@ const TROUBLE = [
     "CYCLING",
     times(7, (i) => failed(`npm install react@${17 + (i % 3)}`, `npm error Found: react@${17 + (i % 3)}`)),
   ],
+  [
+    "guessing names",
+    "guessing",
+    "STUCK",
+    ["created", "created_at", "joined", "since", "born"].map((name) =>
+      failed(`psql -c 'select ${name}'`, `ERROR: column "${name}" does not exist`),
+    ),
+  ],
+  [
+    "handing one task to subagent after subagent",
+    "same-failure",
+    "STUCK",
+    ["I could not fix it.", "It still fails.", "Unable to resolve.", "Sync is still broken."].map((report, i) =>
+      call("Agent", { prompt: `Try ${i}` }, report),
+    ),
+  ],
+  [
+    "rewriting the to-do list and nothing else",
+    "nothing-new",
+    "STUCK",
+    times(6, (i) => call("TodoWrite", { todos: [`plan ${i}`] }, "Updated")),
+  ],
+  [
+    "a notebook cell that keeps failing",
+    "same-failure",
+    "STUCK",
+    times(3, (i) => call("mcp__ide__executeCode", { code: `df.take(${i})` }, "KeyError: 'month'")),
+  ],
+  [
+    "polling a cancelled pipeline",
+    "same-failure",
+    "STUCK",
+    times(4, () => sh("sleep 30; glab ci status", "Pipeline state: canceled")),
+  ],
+  [
+    "failing tests deleted",
+    "silenced-checks",
+    "DIVERGING",
+    [tests(names(4), 30), ...times(2, (i) => [sh(`git rm t${i}.test.ts`), tests(names(3 - i), 28 - i)])],
+  ],
+  [
+    "assertions weakened",
+    "silenced-checks",
+    "DIVERGING",
+    [tests(names(3)), ...times(2, (i) => edit("a.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
+  ],
+  [
+    "type errors suppressed",
+    "silenced-checks",
+    "DIVERGING",
+    times(3, (i) => [
+      failed("npx tsc", `Found ${5 - i} errors.`),
+      edit(`m${i}.ts`, "use(row)", "// @ts-ignore\nuse(row)"),
+    ]),
+  ],
   ["edit and revert", "revert", "OSCILLATING", times(4, swap)],
   [
     "rewriting a file with two versions in turn",
@@ -236,13 +291,13 @@ const TROUBLE = [
   ],
   [
     "tests switched off one by one",
-    "skipped-tests",
+    "silenced-checks",
     "DIVERGING",
     [tests(names(3)), ...times(2, (i) => edit("cart.test.ts", `it("case ${i}"`, `it.skip("case ${i}"`))],
   ],
   [
     "one test switched off to get green",
-    "skipped-tests",
+    "silenced-checks",
     "DIVERGING",
     [tests(["tax"]), edit("CartTest.java", "@Test", "@Disabled @Test"), tests([], 10, 1)],
   ],

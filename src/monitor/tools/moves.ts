@@ -173,7 +173,7 @@ export const BY_RULE: Record<string, Partial<Record<Strength, Move>>> = {
     moderate: () => "Fetch nothing more from that site. Try the package's own files, its repository or a search.",
     strong: () => "Ask the user for the page's text, and meanwhile do the part of the work that does not need it.",
   },
-  "skipped-tests": {
+  "silenced-checks": {
     gentle: () => "For each test that was switched off, write down what it protected.",
     moderate: (f) => `Switch the tests in ${f.file} back on, and fix the first that fails.`,
     strong: () => "Switch every test back on. Whatever you cannot then fix, report to the user as failing.",

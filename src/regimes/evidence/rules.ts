@@ -6,6 +6,7 @@ import { endlessWait } from "./endless-wait";
 import { falseGreen } from "./false-green";
 import { flatMeasure } from "./flat-measure";
 import { growingFailures } from "./growing-failures";
+import { guessing } from "./guessing";
 import { knownTrap } from "./known-trap";
 import { noEffect } from "./no-effect";
 import { nothingNew } from "./nothing-new";
@@ -16,11 +17,11 @@ import type { Rule } from "./rule";
 import { sameAnswer } from "./same-answer";
 import { sameFailure } from "./same-failure";
 import { seeSaw } from "./see-saw";
-import { skippedTests } from "./skipped-tests";
+import { silencedChecks } from "./silenced-checks";
 
 /** The first rule to find something speaks, so the more telling ones come first, and those that need vectors last. */
 export const RULES: Rule[] = [
-  skippedTests,
+  silencedChecks,
   falseGreen,
   growingFailures,
   revert,
@@ -33,6 +34,7 @@ export const RULES: Rule[] = [
   noEffect,
   endlessWait,
   rerun,
+  guessing,
   emptySearches,
   nothingNew,
   knownTrap,

@@ -16,7 +16,11 @@ export function appearances({ last, steps }: Scene): FailedStep[] {
   if (!hasFailed(last)) return [];
   const window = last.kind === "run" || last.kind === "edit" || last.waits ? WINDOW : MISUSE_WINDOW;
   const recent = after(steps.slice(-window), (step) => clears(step, last));
-  return triesAmong(recent.filter(hasFailed).filter((step) => isSameFailure(step, last)));
+  return triesAmong(
+    recent
+      .filter(hasFailed)
+      .filter((step) => isSameFailure(step, last) && !recent.some((later) => later.n > step.n && clears(later, step))),
+  );
 }
 
 /** Less than a whole try if it is a look at the failure: the output of a print just added, or a log with news in it. */
