@@ -11,8 +11,8 @@ import { MEMORY_VERSION, memorySchema, runsSchema } from "./format";
 import { memoryDir, memoryPath } from "./location";
 import { emptyMemory, MAX_RUNS, type MemoryStore } from "./store";
 
-const MEMORY_FORMAT = { version: MEMORY_VERSION, schema: memorySchema(), durable: true };
-const runsFormat = { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) };
+export const MEMORY_FORMAT = { version: MEMORY_VERSION, schema: memorySchema(), durable: true };
+export const RUNS_FORMAT = { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) };
 const runsPath = () => join(memoryDir(), "runs.json");
 
 export const fileStore: MemoryStore = {
@@ -20,9 +20,9 @@ export const fileStore: MemoryStore = {
   update: async (change) =>
     (await updateStored(memoryPath(), MEMORY_FORMAT, (memory) => change(memory ?? emptyMemory()))) ?? emptyMemory(),
   async log(run) {
-    await updateStored(runsPath(), runsFormat, (log) => ({ runs: [...(log?.runs ?? []), run].slice(-MAX_RUNS) }));
+    await updateStored(runsPath(), RUNS_FORMAT, (log) => ({ runs: [...(log?.runs ?? []), run].slice(-MAX_RUNS) }));
   },
-  runs: async () => readStored(runsPath(), runsFormat)?.runs ?? [],
+  runs: async () => readStored(runsPath(), RUNS_FORMAT)?.runs ?? [],
   async erase(at) {
     if (!existsSync(storeDir())) return;
     await replaceLocked(memoryPath(), () => serialise(emptyMemory(at), MEMORY_FORMAT), MEMORY_FORMAT);

@@ -1,11 +1,9 @@
 // The "memory" section of config.json.
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { oneLine } from "../steps/text";
+import { covers, isFullPath } from "../store/folders";
 import { configPath } from "../store/paths";
-import { contains, refuse } from "../store/settings";
+import { refuse } from "../store/settings";
 
 export interface MemorySettings {
   /** Whether finished sessions are ingested without being asked. */
@@ -23,17 +21,11 @@ export interface MemorySettings {
 export const PROPOSER = /^(?:local|(?:cli|api)(?::\S+)?)$/;
 export const PROPOSER_FORMS = "local, cli, api, cli:MODEL or api:MODEL";
 
-const expanded = (folder: string) => folder.replace(/^~(?=$|[\\/])/, homedir);
-// The native one also gives the real capitals, where a file system ignores case.
-const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : path);
 const flag = [z.boolean(), "true or false"] as const;
 const RULES = {
   passive: flag,
   headless: flag,
-  exclude: [
-    z.array(z.string().check(z.refine((folder) => isAbsolute(expanded(folder))))),
-    "a list of absolute folders",
-  ],
+  exclude: [z.array(z.string().check(z.refine(isFullPath))), "a list of absolute folders"],
   proposer: [z.string().check(z.regex(PROPOSER)), PROPOSER_FORMS],
   summaryModel: [z.string().check(z.regex(/^\S+$/)), "a model's name"],
   upload: flag,
@@ -62,4 +54,4 @@ export function memorySettings(section: unknown = {}, report = refuse): MemorySe
 }
 
 export const isExcluded = ({ exclude }: MemorySettings, project: string | null): boolean =>
-  project !== null && exclude.some((folder) => contains(real(expanded(folder)), real(project)));
+  project !== null && exclude.some((folder) => covers(folder, project));

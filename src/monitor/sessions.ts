@@ -3,8 +3,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { oneLine } from "../steps/text";
 import { listDir, readHead } from "../store/files";
+import { contains } from "../store/folders";
 import { sessionDir, sessionsDir, trajectoryPath } from "../store/paths";
-import { contains } from "../store/settings";
 import { readStored } from "../store/stored-file";
 import { currentSessionId } from "./session-name";
 import { emptyTrajectory, TRAJECTORY_FORMAT, type Trajectory } from "./trajectory";
@@ -40,7 +40,7 @@ export function peek(path: string): { project: string | null; sessionId: string 
 }
 
 /** Whether a session belongs to the project that `folder` is in. */
-export const isOfProject = (project: string | null | undefined, folder: string): boolean =>
+const isOfProject = (project: string | null | undefined, folder: string): boolean =>
   !!project && contains(project, folder);
 
 export function readSession(sessionId: string): Session | undefined {

@@ -58,7 +58,7 @@ export function sessionStatus(session: Session, window: number) {
 export type SessionStatus = ReturnType<typeof sessionStatus>;
 
 /** Unresolved trouble, halts and false claims: what `status --check` fails on. */
-export function problemsOf({ main, subagents }: Session): Problem[] {
+function problemsOf({ main, subagents }: Session): Problem[] {
   return [main, ...subagents.filter((subagent) => !isSuperseded(subagent, main))].flatMap((trajectory) => {
     const { agentId, halted, claim } = trajectory;
     const open = openEpisode(trajectory.episodes);

@@ -6,7 +6,7 @@ import type { FalseClaim } from "./claims";
 import { type Episode, MAX_STEERS, type Steer } from "./episodes";
 import { shortPath } from "./evidence/rule";
 
-export const MAX_STEER_CHARS = 600;
+const MAX_STEER_CHARS = 600;
 
 /** A saved state of the work tree, and the steps taken since. */
 export interface Fallback {

@@ -12,7 +12,7 @@ export const REGIMES = [
 export type Regime = (typeof REGIMES)[number];
 
 /** What to do in each regime: a word for programs, and a sentence for people and agents. */
-export const PRESCRIPTIONS = {
+const PRESCRIPTIONS = {
   UNKNOWN: { action: "CONTINUE", prescription: "There are too few steps to tell." },
   CONVERGING: { action: "CONTINUE", prescription: "Keep to this approach, and narrow the scope." },
   EXPLORING: {

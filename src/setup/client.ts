@@ -8,7 +8,7 @@ import { clientDir } from "../store/paths";
 import type { Registration } from "./installation";
 
 /** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. */
-export const OLDEST_CLIENT = "2.1.139";
+const OLDEST_CLIENT = "2.1.139";
 
 type Where = Pick<Registration, "project" | "configDir">;
 

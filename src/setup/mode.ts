@@ -1,5 +1,6 @@
 // Writes the modes that src/store/settings.ts reads. Hooks read them at every step, so they apply at once.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { decodeText, readBytes } from "../store/files";
 import { replaceLocked } from "../store/lock";
 import { configPath, sessionModePath } from "../store/paths";
 import type { Mode } from "../store/settings";
@@ -16,7 +17,7 @@ export async function setSessionMode(sessionId: string, mode: Mode | undefined):
 export async function setConfiguredMode(project: string | undefined, mode: Mode | undefined): Promise<void> {
   const path = followLinks(configPath());
   const produce = () => {
-    const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+    const text = decodeText(readBytes(path) ?? new Uint8Array());
     return withContents(
       text,
       withValue(parseObject(path, text), project ? ["projects", project, "mode"] : ["mode"], mode),

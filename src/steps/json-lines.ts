@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 
 /** Longer lines are skipped. The largest real ones, which hold images, are a tenth of this. */
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const NEWLINE = 10;
 const MAX_SEAMS = 8;
 

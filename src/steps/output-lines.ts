@@ -52,7 +52,7 @@ const LINE_NUMBER = /^(?:[\w./@-]{1,200}[:-](?=\d))?\d{1,6}(?!:\d\d:\d\d|-\d\d-\
 const LINE_END = /(?:\^M)?\$$/;
 
 /** The line without what differs from run to run: times, ids and temporary paths. */
-export const withoutNoise = (line: string): string => shortened(line).replace(NOISE, "#").replace(/\s+/g, " ");
+const withoutNoise = (line: string): string => shortened(line).replace(NOISE, "#").replace(/\s+/g, " ");
 
 /** Also without line numbers, which move with every edit, and folders, which depend on where the command ran. */
 export const essence = (line: string): string => withoutNoise(line).replace(POSITION, "#").replace(FOLDERS, "");

@@ -1,8 +1,8 @@
 // Settings, from the environment and <store>/config.json.
-import { isAbsolute, relative } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, oneLine } from "../steps/text";
 import { decodeText, readBytes, readText } from "./files";
+import { covers, isFullPath, realFolder } from "./folders";
 import { configPath, sessionModePath } from "./paths";
 
 export const MODES = ["off", "observe", "steer", "halt"] as const;
@@ -59,9 +59,12 @@ export function loadSettings(scope: Scope = {}, report = refuse): Settings {
   const path = configPath();
   const config = readConfig(report);
   const projects = read(`"projects" in ${path}`, config.projects, sectionRule) ?? {};
+  for (const folder of Object.keys(projects).filter((folder) => !isFullPath(folder))) {
+    report(`project "${oneLine(folder, 60)}" in ${path} must be an absolute folder, or start with ~`);
+  }
   const nearest = Object.keys(projects)
-    .filter((folder) => scope.project !== undefined && contains(folder, scope.project))
-    .sort((a, b) => b.length - a.length)[0];
+    .filter((folder) => scope.project !== undefined && isFullPath(folder) && covers(folder, scope.project))
+    .sort((a, b) => realFolder(b).length - realFolder(a).length)[0];
   const project = read(`project "${nearest}" in ${path}`, nearest && projects[nearest], sectionRule);
   const sessionMode = scope.sessionId && readText(sessionModePath(scope.sessionId))?.trim();
   const modes = [
@@ -86,12 +89,6 @@ export function loadSettings(scope: Scope = {}, report = refuse): Settings {
 
 /** For background work, where the hook that started it has already logged any bad value. */
 export const tolerantSettings = (scope: Scope = {}): Settings => loadSettings(scope, () => {});
-
-/** Whether `path` is `folder` or lies inside it. An accent may be one character or two, as macOS has both. */
-export function contains(folder: string, path: string): boolean {
-  const route = relative(folder.normalize(), path.normalize());
-  return !/^\.\.([\\/]|$)/.test(route) && !isAbsolute(route);
-}
 
 /** Reports a file that does not parse, and keys that are unknown. The values are not checked. */
 export function readConfig(report: Report): Record<string, unknown> {

@@ -8,13 +8,12 @@ export const whole = (n: number): string => n.toLocaleString("en-US");
 
 export const many = (n: number, noun: string): string => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-export const rounded = (n: number): string =>
-  n.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+const rounded = (n: number): string => n.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
-export const duration = (ms: number): string =>
+const duration = (ms: number): string =>
   ms < 1000 ? "0s" : prettyMs(ms, { unitCount: 2, secondsDecimalDigits: 0, hideYearAndDays: true });
 
-export function shareOf(part: number, total: number): string {
+function shareOf(part: number, total: number): string {
   const percent = (100 * part) / (total || 1);
   return part > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(part > 0 && percent < 10 ? 1 : 0)}%`;
 }

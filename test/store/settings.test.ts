@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readLog } from "../../src/store/log";
 import { configPath, sessionModePath, sessionsDir } from "../../src/store/paths";
@@ -24,6 +25,14 @@ test("the most specific mode wins", () => {
   expect(mode()).toBe("steer");
 });
 
+test.each(["~/code", "~/link", "~/code/"])("a project may be written as %s", (folder) => {
+  const project = join(process.env.HOME, "code");
+  mkdirSync(project);
+  symlinkSync(project, join(process.env.HOME, "link"));
+  configure(JSON.stringify({ projects: { [folder]: { mode: "off" } } }));
+  expect(loadSettings({ project }).mode).toBe("off");
+});
+
 test("config.json may have a BOM, CRLF and blank lines, or be empty", () => {
   configure('\ufeff\r\n{\r\n\r\n  "retentionDays": 7\r\n}\r\n');
   expect(loadSettings().retentionDays).toBe(7);
@@ -36,6 +45,7 @@ test.each([
   [{ ATTRACTORFLOW_BUFFER_CAPACITY: "-1" }, "", "ATTRACTORFLOW_BUFFER_CAPACITY must be"],
   [{ ATTRACTORFLOW_MODE: "loud" }, "", "must be one of off, observe, steer, halt"],
   [{}, '{"mode": "steer",}', "config.json cannot be read"],
+  [{}, '{"projects": {"app": {"mode": "off"}}}', "must be an absolute folder"],
   [{}, '{"mdoe": "off"}', 'unknown setting "mdoe"'],
 ])("the CLI refuses %j %s, while a hook logs it and steers", async (env, config, message) => {
   configure(config);

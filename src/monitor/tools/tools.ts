@@ -76,7 +76,11 @@ export const TOOLS = {
   inject_perturbation: tool(
     "One thing to do differently, fitted to the regime and its evidence. Asking again gives another.",
     { magnitude: z._default(magnitude, 0.5) },
-    ({ monitor }, input) => monitor.cell.update((trajectory) => perturb(trajectory, input.magnitude)),
+    async ({ monitor: { cell } }, { magnitude }) =>
+      // Asking must not bring a session into being.
+      cell.read().total === 0
+        ? perturb(cell.read(), magnitude)
+        : cell.update((trajectory) => perturb(trajectory, magnitude)),
   ),
   checkpoint: tool("Save the work tree's files and the run's position, for `attractor restore`.", {}, checkpoint),
 };

@@ -16,7 +16,8 @@ const ERRORS_SHOWN = 5;
 
 export const settings: Check = () => {
   const findings: Finding[] = [];
-  const report = (problem: string) => findings.push(fail(problem, "Correct it; until then it is ignored."));
+  const report = (problem: string) =>
+    findings.push(fail(problem, "Correct it; until then its default is used, and the memory may learn nothing."));
   const scope = { sessionId: currentSessionId(), project: process.cwd() };
   const { mode, modeSource, persist, memory } = loadSettings(scope, report);
   memorySettings(memory, report);

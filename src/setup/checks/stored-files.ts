@@ -2,9 +2,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import * as z from "zod/mini";
 import { SHELF_FORMAT } from "../../checkpoints/shelf";
-import { MEMORY_VERSION, memorySchema, runsSchema } from "../../memory/format";
+import { MEMORY_FORMAT, RUNS_FORMAT } from "../../memory/file-store";
 import { QUEUE_FORMAT } from "../../memory/queue";
 import { TRAPS_FORMAT } from "../../memory/traps";
 import { TRAJECTORY_FORMAT } from "../../monitor/trajectory";
@@ -17,8 +16,8 @@ import { type Check, type Finding, fail, ok, warn } from "./check";
 
 const FORMATS: [pattern: string, format: Format<unknown>][] = [
   ["install.json", INSTALLATION_FORMAT],
-  ["memory/memory.json", { version: MEMORY_VERSION, schema: memorySchema() }],
-  ["memory/runs.json", { version: MEMORY_VERSION, schema: z.object({ runs: runsSchema() }) }],
+  ["memory/memory.json", MEMORY_FORMAT],
+  ["memory/runs.json", RUNS_FORMAT],
   ["memory/queue.json", QUEUE_FORMAT],
   ["checkpoints/*/checkpoints.json", SHELF_FORMAT],
   ["traps/*.json", TRAPS_FORMAT],
