@@ -1,6 +1,5 @@
 // Writes the modes that src/store/settings.ts reads. Hooks read them at every step, so they apply at once.
-import { rmSync } from "node:fs";
-import { decodeText, readBytes } from "../store/files";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { replaceLocked } from "../store/lock";
 import { configPath, sessionModePath } from "../store/paths";
 import type { Mode } from "../store/settings";
@@ -17,7 +16,7 @@ export async function setSessionMode(sessionId: string, mode: Mode | undefined):
 export async function setConfiguredMode(project: string | undefined, mode: Mode | undefined): Promise<void> {
   const path = followLinks(configPath());
   const produce = () => {
-    const text = decodeText(readBytes(path) ?? new Uint8Array());
+    const text = existsSync(path) ? readFileSync(path, "utf8") : "";
     return withContents(
       text,
       withValue(parseObject(path, text), project ? ["projects", project, "mode"] : ["mode"], mode),

@@ -42,7 +42,7 @@ test("tables fit a narrow terminal, stay whole in a pipe, and show ids that comm
 
 test("a session with no steps is not dated 1970", async () => {
   const before = Date.now() - 60_000;
-  await attractorJson(["perturb"]);
+  await attractorJson(["checkpoint"]);
   expect((await attractorJson(["sessions"]))[0].updatedAt).toBeGreaterThan(before);
 });
 
@@ -66,4 +66,9 @@ test("before an install, advice names only what exists", async () => {
   expect(demo.stdout).toContain("npm start -- install");
   const { checks } = JSON.parse((await attractor(["doctor", "--json"], { env: newMachine() })).stdout);
   expect(checks.find(({ name }) => name === "path").remedy).toContain("attractor install");
+});
+
+test("asking for a perturbation makes no session", async () => {
+  await attractorJson(["perturb"]);
+  expect(await attractorJson(["sessions"])).toEqual([]);
 });
