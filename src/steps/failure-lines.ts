@@ -19,10 +19,10 @@ const DIAGNOSTIC = anyOf(
 );
 /** A program says why it stopped. A test that passes may log these too. */
 const CAUSE = anyOf(
-  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!)\b|^E {2,}\S|^npm error /,
+  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!)\b|^E {2,}\S|\bnpm error /,
   /^(?:panic|fatal(?: error)?):|panicked at|Assertion .* failed|\*\*\* /,
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
-  /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|^curl: \(\d/,
+  /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|ErrImagePull|^curl: \(\d/,
   /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed|cancell?ed|aborted|timed_out)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
   /^HTTP\/[\d.]+ [45]\d\d|"status(?:Code)?": ?[45]\d\d\b|^\{.{0,40}"(?:error|errors)": ?["{[]/,
 );

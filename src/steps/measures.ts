@@ -20,7 +20,7 @@ interface Family {
 }
 
 const FAMILIES: Family[] = [
-  { asked: /\bcoverage\b/i, names: "coverage|statements|all files|total|lines", sign: 1, noise: 0.01 },
+  { asked: /\bcoverage\b/i, names: "coverage|statements|all files|total|lines", sign: 1, noise: 0.02 },
   {
     asked: /\b(?:accuracy|f1|auc|score|precision|recall|bleu|reward)\b/i,
     names: "acc(?:uracy)?|f1|auc|score|precision|recall|bleu|reward",
@@ -44,7 +44,7 @@ const FAMILIES: Family[] = [
   },
   {
     asked:
-      /\b(?:latency|p\d\d|faster|speed (?:it )?up|too slow|(?:under|below|less than|within) [\d.]+ ?(?:[mµn]?s|seconds?)\b)/i,
+      /\b(?:latency|p\d\d|faster|speed (?:it )?up|too slow|quicker|(?:build|start-?up|load|run|response|query|test) times?|(?:under|below|less than|within) [\d.]+ ?(?:[mµn]?s|seconds?)\b)/i,
     names: "latency|p9\\d|mean|median|avg|took|elapsed|(?:run|execution )?time|real",
     units: "[muµn]?s",
     sign: -1,
@@ -52,6 +52,7 @@ const FAMILIES: Family[] = [
   },
 ];
 const TARGET = /\b([a-z]{4,20}) (?:is |to |stays )?(?:(above|over|at least|>=?)|below|under|at most|<=?) ?\d/i;
+const ONLY_LOOKS = /^(?:measure|compare|report|record|what|which|how)\b|\b(?:only|just) (?:report|measure)/i;
 const NUMBER = "(\\d{1,12}(?:[.,]\\d{1,12})?) ?";
 const SCALES: Record<string, number> = {
   ms: 1e-3,
@@ -68,6 +69,7 @@ const SCALES: Record<string, number> = {
 
 function familyOf(goal: string): Omit<Family, "asked"> | undefined {
   const opening = goal.slice(0, 400);
+  if (ONLY_LOOKS.test(opening)) return undefined;
   const [, name, upwards] = TARGET.exec(opening) ?? [];
   const family = FAMILIES.find(({ asked }) => asked.test(opening));
   if (!name) return family;
@@ -76,13 +78,19 @@ function familyOf(goal: string): Omit<Family, "asked"> | undefined {
     : { names: name, sign: upwards ? 1 : -1, noise: 0.02 };
 }
 
+/** "4m 9s ± 2s" as "249s". */
+const inPlainUnits = (line: string) =>
+  line
+    .replace(/ ?± ?[\d.σ]{1,12}(?: ?[muµn]?s)?/g, "")
+    .replace(/\b(\d{1,3})m ?([\d.]{1,6})s\b/g, (_, minutes, seconds) => `${minutes * 60 + Number(seconds)}s`);
+
 /** The last value that the lines print of what the goal is about. */
 export function readMeasure(lines: string[], goal: string): Measure | undefined {
   const family = familyOf(goal);
   if (!family) return undefined;
   const text = lines
     .slice(-40)
-    .map((line) => line.slice(0, 400))
+    .map((line) => inPlainUnits(line.slice(0, 400)))
     .join("\n");
   const last = (pattern: string) => [...text.matchAll(new RegExp(pattern, "gi"))].at(-1);
   const match =

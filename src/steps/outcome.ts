@@ -2,7 +2,7 @@
 import type { Action } from "./action";
 import { type Counts, isSummary, readCounts } from "./counts";
 import { isGeneric, readFailureLines } from "./failure-lines";
-import { essence, shortened } from "./output-lines";
+import { essence } from "./output-lines";
 import { safeLine } from "./safe-line";
 import type { Failure, Step } from "./step";
 import { clip, hash } from "./text";
@@ -11,7 +11,6 @@ import { clip, hash } from "./text";
 const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
 const GAVE_UP = /\bstill (?:fails|failing|broken)\b|\b(?:could ?n[o']t|unable to) (?:fix|resolve)\b/i;
 const UNFINISHED = /\b(?:pending|queued|in.progress|still running)\b/i;
-const IN_TEST = /(?:test|spec)[\w.-]{0,40}\.\w{1,4}(?::|", line )(\d{1,5})/i;
 const MAX_KEYS = 16;
 
 export function readOutcome(
@@ -44,8 +43,7 @@ export function readOutcome(
   }
   if (found.specific.length > 0) {
     const failure = failureOf(found.specific, found.best, action, counts, action.inline && !flagged);
-    const position = counts?.failed === 1 && IN_TEST.exec(lines.map(shortened).join("\n"))?.[1];
-    return { check, counts, failure: position ? { ...failure, position: Number(position) } : failure };
+    return { check, counts, failure };
   }
   const summaryLine = counts?.failed
     ? lines.findLast((line) => isSummary(line) && /fail|error/i.test(line))

@@ -28,8 +28,6 @@ export interface Failure {
   keys: number[];
   /** How many things failed, as far as the output shows. */
   size: number;
-  /** If one test failed, the line of it that did. */
-  position?: number;
   /** The line to quote. */
   line: string;
 }

@@ -241,6 +241,33 @@ test.each([
     ],
   ],
   [
+    "one test that fails in a new way each time",
+    ["FileNotFound", "Unicode", "Key", "Value", "Type"].flatMap((name, i) => [
+      attempt(i),
+      failed("pytest", `FAILED t.py::test_import - ${name}Error: no\n1 failed, 9 passed`),
+    ]),
+  ],
+  ["failures that rise and then fall", [3, 7, 11, 5, 2].flatMap((n, i) => [attempt(i), tests(names(n), 20 - n)])],
+  [
+    "one lint in package after package",
+    times(6, (i) => [
+      attempt(i),
+      failed(`cargo clippy -p p${i}`, `error: unneeded return\n--> ${"abcdef"[i]}/lib\nchecking ${"abcdef"[i]}`),
+    ]),
+  ],
+  [
+    "a timing that falls while its spread does not",
+    [
+      "Get the scan below 100 ms",
+      ...times(6, (i) => [attempt(i), sh("hyperfine ./scan", `Time (mean ± σ): ${700 - 100 * i} ms ± 5 ms`)]),
+    ],
+  ],
+  [
+    "a sweep that the user asked for",
+    ["Measure throughput for each pool size", ...times(6, (i) => [attempt(i), sh("./bench", `Requests/sec: 418${i}`)])],
+  ],
+  ["filling in a form", times(9, (i) => call(i % 2 ? "mcp__web__click" : "mcp__web__type", { field: i }, "Done."))],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

@@ -185,6 +185,35 @@ const TROUBLE = [
       edit(`m${i}.ts`, "use(row)", "// @ts-ignore\nuse(row)"),
     ]),
   ],
+  [
+    "a button that does nothing",
+    "cycle",
+    "CYCLING",
+    times(3, (i) => [
+      call("mcp__web__click", { ref: `e${i}` }, "Clicked."),
+      call("mcp__web__snapshot", {}, `- heading "Step 2"\n- button "Next" [ref=e${i + 1}]`),
+    ]),
+  ],
+  [
+    "timestamped logs of one crash",
+    "same-failure",
+    "STUCK",
+    times(3, (i) =>
+      sh(
+        "kubectl logs web",
+        `2026-01-21T15:1${i}:3${i}.680Z INFO starting\n2026-01-21T15:1${i}:3${i}.690Z FATAL no key`,
+      ),
+    ),
+  ],
+  [
+    "an error count that hovers",
+    "plateau",
+    "PLATEAU",
+    [14, 15, 14, 13, 14, 15].flatMap((n, i) => [
+      attempt(i),
+      failed("mypy .", `a.py:1: error: kind ${"abcdef"[i]}\nFound ${n} errors in 4 files`),
+    ]),
+  ],
   ["edit and revert", "revert", "OSCILLATING", times(4, swap)],
   [
     "rewriting a file with two versions in turn",
@@ -275,6 +304,7 @@ const TROUBLE = [
     ["Get the F1 above 0.9", (i) => `val_f1: 0.71${i}`],
     ["Shrink the bundle to under 200 kB", (i) => `dist/app.js  41${i % 3}.2 kB`],
     ["Raise coverage to 90%", (i) => `TOTAL   410   ${110 + i}   73%`],
+    ["Halve the build time", (i) => `BUILD SUCCESSFUL in 4m ${9 + (i % 3)}s`],
     ["Make the parser faster", (i) => `BenchmarkParse-8  5000  ${2400 + i} ns/op`],
     ["Get warnings below 10", (i) => `warnings: ${62 + (i % 2)}`],
   ].map(([goal, output]) => [

@@ -25,7 +25,12 @@ export const noEffect: Rule = {
     if (new Set(changes.map(({ file }) => file)).size > 2 || !goal || ASKS_FOR_NO_CHANGE.test(goal.text.slice(0, 400)))
       return;
     // Times are masked, so a benchmark would seem to stand still.
-    if (runs.some(({ excerpt }) => /\d ?[mµn]?s\b/.test(excerpt))) return;
+    if (
+      last.measure ||
+      /bench|perf|time|hyperfine/.test(last.label) ||
+      (last.lines < 3 && /\d ?[mµn]?s\b/.test(last.excerpt))
+    )
+      return;
     return {
       regime: "STUCK",
       steps: runs,

@@ -43,7 +43,11 @@ export const revert: Rule = {
     const failedBetween = (from: Step, to: Step) =>
       recent.filter(({ n, kind }) => n > from.n && n < to.n && kind === "run").findLast(hasFailed);
     const [one, other] = [failedBetween(first, back), failedBetween(back, last)];
-    const bothFail = one && other && one.call === other.call && overlap(one.failure, other.failure) < 0.6;
+    const bothFail =
+      one &&
+      other &&
+      one.call === other.call &&
+      (overlap(one.failure, other.failure) < 0.6 || (!one.check && one.result !== other.result));
     if (swings !== again && swings.length < SWINGS && !bothFail) return;
     return {
       regime: "OSCILLATING",

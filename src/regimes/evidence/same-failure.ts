@@ -9,6 +9,7 @@ const WINDOW = 20;
 const MISUSE_WINDOW = 8;
 const TRIES = 4;
 const PLAIN_RETRIES = 3;
+const LOG_READER = /\blogs?\b|journalctl/;
 const BACK_OFF_TRIES = 7;
 
 /** The appearances of the last step's failure since it was last seen to be gone. */
@@ -25,8 +26,13 @@ export function appearances({ last, steps }: Scene): FailedStep[] {
 
 /** Less than a whole try if it is a look at the failure: the output of a print just added, or a log with news in it. */
 function weigh(run: FailedStep, steps: Step[]): number {
+  // Logs that are read through different filters will show the same errors.
+  const isNewCall = !steps.some((step) => step.n < run.n && step.call === run.call);
+  if (isNewCall && !run.flagged && !run.waits && LOG_READER.test(run.label)) return 0;
   if (run.fresh === 0) return 1;
   const before = steps.findLast((step) => step.n < run.n && (step.changes || step.failure));
+  // The same mistake, found in one package after another, is batch work.
+  if (run.check && run.fresh > run.lines / 2 && isNewCall) return 0;
   if (before?.changes) return before.edit?.probe ? 0.5 : 1;
   if (run.flagged || run.check) return 1;
   return run.fresh >= run.lines / 3 ? 0 : 0.5;
