@@ -12,6 +12,7 @@ const FLOORS = {
   solved: ({ per1000 }) => per1000 <= 1.4,
   scenarios: ({ inTime, clear, falseAlarms, wrongRegime }) =>
     inTime === clear && falseAlarms === 0 && wrongRegime === 0,
+  invented: ({ inTime, falseAlarms }) => inTime >= 181 && falseAlarms <= 4,
 };
 
 const { path } = await evalSets();
@@ -31,5 +32,5 @@ console.table(rows);
 
 function columns(set, { f1, recall, precision, per1000, inTime, clear, falseAlarms }) {
   if (set === "labelled") return { F1: f1.toFixed(2), recall: recall.toFixed(2), precision: precision.toFixed(2) };
-  return { [set]: set === "scenarios" ? `${inTime}/${clear}, ${falseAlarms} false` : per1000.toFixed(2) };
+  return { [set]: clear > 0 ? `${inTime}/${clear}, ${falseAlarms} false` : per1000.toFixed(2) };
 }

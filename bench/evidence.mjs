@@ -3,7 +3,9 @@ import { evalSets, importSource, loadModel, playCase } from "./support/source.mj
 
 const { cases, score, wrongRegimes } = await evalSets();
 const { RULES } = importSource("regimes/evidence/rules");
-const sets = Object.fromEntries(["labelled", "ordinary", "solved", "scenarios"].map((set) => [set, cases(set)]));
+const sets = Object.fromEntries(
+  ["labelled", "ordinary", "solved", "scenarios", "invented"].map((set) => [set, cases(set)]),
+);
 
 async function figures(options) {
   const scores = {};
@@ -15,7 +17,7 @@ async function figures(options) {
       wrong: wrongRegimes(runs, steers).length,
     };
   }
-  const { labelled, ordinary, solved, scenarios } = scores;
+  const { labelled, ordinary, solved, scenarios, invented } = scores;
   return {
     F1: labelled.f1.toFixed(3),
     "in time": labelled.inTime,
@@ -23,6 +25,7 @@ async function figures(options) {
     ordinary: ordinary.falseAlarms,
     solved: solved.falseAlarms,
     scenarios: scenarios.inTime - scenarios.wrong,
+    invented: invented.inTime - invented.wrong,
   };
 }
 

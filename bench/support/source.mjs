@@ -36,7 +36,8 @@ export async function evalSets() {
   }
   const load = (name) => import(pathToFileURL(join(EVAL, name)));
   const [{ readCases }, metrics] = await Promise.all([load("cases.mjs"), load("metrics.mjs")]);
-  const path = (set) => join(EVAL, set === "scenarios" ? "scenarios.jsonl" : `${set}.jsonl.gz`);
+  const elsewhere = { scenarios: join(EVAL, "scenarios.jsonl"), invented: join(ROOT, "bench/invented.jsonl.gz") };
+  const path = (set) => elsewhere[set] ?? join(EVAL, `${set}.jsonl.gz`);
   return { path, cases: (set) => readCases(path(set)), ...metrics };
 }
 

@@ -29,6 +29,8 @@ const CAUSE = anyOf(
 /** The values in a failed assertion. They count only beside other signs of failure. */
 const DETAIL =
   /^(?:[Ee]xpected|Received|[Aa]ctual|got|left|right|But was)\b.{0,12}[: ]\s*\S|^\w+_test\.go:\d+: |^assertion |^\d+\) \S/;
+/** The message is on the next line, in whatever words. */
+const HEADING = /panicked at \S+:$|^\d+\) \S+::/;
 /** It failed, but this line would read the same for any failure. */
 const GENERIC = anyOf(
   /ELIFECYCLE|^FAIL(?:ED)?(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|BUILD FAIL|Build FAILED|^Traceback|^make\S*: \*\*\* .*Error \d+/,
@@ -58,7 +60,7 @@ export function readFailureLines(lines: string[], passing: boolean): FailureLine
   const specific: string[] = [];
   let failing = false;
   let best: { line: string; rank: number } | undefined;
-  for (const line of lines) {
+  for (const [i, line] of lines.entries()) {
     const text = shortened(line);
     if (!WORTH_A_LOOK.test(text) || HARMLESS.test(text) || isSummary(text)) continue;
     if (GENERIC.test(text)) {
@@ -69,6 +71,7 @@ export function readFailureLines(lines: string[], passing: boolean): FailureLine
     const cause = !passing && CAUSE.test(text);
     if (!verdict && !cause && !DETAIL.test(text)) continue;
     specific.push(line);
+    if (HEADING.test(text)) specific.push(...lines.slice(i + 1, i + 2));
     failing ||= verdict || cause;
     const rank = rankOf(text, cause);
     if (rank > (best?.rank ?? -1)) best = { line, rank };

@@ -1,5 +1,5 @@
-import colors from "picocolors";
 import { printable } from "../steps/text";
+import { colors } from "./colors";
 
 const COLOURS = { ok: colors.green, warn: colors.yellow, fail: colors.red };
 

@@ -1,11 +1,12 @@
 // The memory in a terminal.
-import colors from "picocolors";
+
 import { MAX_CONSOLIDATIONS } from "../memory/rules/keywords";
 import { type BasinReport, heaviestFirst, type MemoryReport } from "../memory/rules/measures";
 import type { Snapshot } from "../memory/store";
 import { trapLine } from "../memory/traps";
 import type { Trap } from "../regimes/traps";
 import { count, oneLine, printable } from "../steps/text";
+import { colors } from "./colors";
 import { table } from "./table";
 import { paragraph } from "./terminal";
 import { day } from "./wording";

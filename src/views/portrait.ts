@@ -1,7 +1,8 @@
 // The phase portrait in characters.
-import colors from "picocolors";
+
 import type { Portrait } from "../monitor/portrait";
 import { count, oneLine } from "../steps/text";
+import { colors } from "./colors";
 import { worstOf } from "./regime-runs";
 import { letterOf, regimeKey, strip } from "./strip";
 import { inRegimeColour, paragraph, terminalWidth } from "./terminal";

@@ -1,8 +1,8 @@
 // The replay report in the terminal: the answer, the worst episodes, then each session's regimes.
 import cliTruncate from "cli-truncate";
-import colors from "picocolors";
 import { ownEpisodes, type Report, type SessionReport, worstEpisodes } from "../monitor/report/summary";
 import { stepList } from "../regimes/guidance";
+import { colors } from "./colors";
 import { regimeKey, strip } from "./strip";
 import { table } from "./table";
 import { inRegimeColour, paragraph, terminalWidth } from "./terminal";

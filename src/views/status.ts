@@ -1,7 +1,7 @@
-import colors from "picocolors";
 import type { SessionStatus } from "../monitor/status";
 import { stepList } from "../regimes/guidance";
 import { count, oneLine } from "../steps/text";
+import { colors } from "./colors";
 import { fixed } from "./figures";
 import { inRegimeColour, paragraph } from "./terminal";
 

@@ -1,6 +1,6 @@
 import Table from "cli-table3";
-import colors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { colors } from "./colors";
 import { knownWidth } from "./terminal";
 
 const BORDERS =

@@ -1,7 +1,8 @@
 // What every terminal view shares.
-import colors from "picocolors";
+
 import wrapAnsi from "wrap-ansi";
 import type { Regime } from "../regimes/regime";
+import { colors } from "./colors";
 
 const COLOURS: Record<Regime, (text: string) => string> = {
   UNKNOWN: colors.dim,

@@ -1,8 +1,9 @@
 // The eight tools' results, for a terminal and for an agent that reads one.
-import colors from "picocolors";
+
 import type { ToolName, ToolResult } from "../monitor/tools/tools";
 import { stepList } from "../regimes/guidance";
 import { count, oneLine } from "../steps/text";
+import { colors } from "./colors";
 import { fixed } from "./figures";
 import { fittedTable } from "./table";
 import { inRegimeColour, paragraph } from "./terminal";

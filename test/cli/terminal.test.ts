@@ -72,3 +72,12 @@ test("asking for a perturbation makes no session", async () => {
   await attractorJson(["perturb"]);
   expect(await attractorJson(["sessions"])).toEqual([]);
 });
+
+test("a pipe gets no colours, also where CI is set, unless they are forced", async () => {
+  const coloured = async (env) =>
+    (await attractor(["replay", join(ROOT, "sessions")], { env: { NO_COLOR: "", ...env } })).stdout.includes("\u001b[");
+  expect([await coloured({ CI: "true", FORCE_COLOR: "" }), await coloured({ FORCE_COLOR: "1" })]).toEqual([
+    false,
+    true,
+  ]);
+});

@@ -268,6 +268,16 @@ test.each([
   ],
   ["filling in a form", times(9, (i) => call(i % 2 ? "mcp__web__click" : "mcp__web__type", { field: i }, "Done."))],
   [
+    "a panic whose message changes",
+    times(5, (i) => [
+      attempt(i),
+      failed(
+        "cargo test",
+        `thread 'lex' panicked at src/lib.rs:9:5:\nno rule for ${"abcde"[i]}\ntest result: FAILED. 3 passed; 1 failed`,
+      ),
+    ]),
+  ],
+  [
     "a change of topic",
     [
       "Fix the cart totals, please",

@@ -1,7 +1,6 @@
 // Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import colors from "picocolors";
 import { fileCell } from "../../monitor/cell";
 import { Monitor, type MonitorOptions } from "../../monitor/monitor";
 import { agentStatus } from "../../monitor/status";
@@ -11,6 +10,7 @@ import { readTranscript } from "../../steps/transcript";
 import { findTranscripts } from "../../steps/transcript-files";
 import { cacheDir, packageDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
+import { colors } from "../../views/colors";
 import { fixed } from "../../views/figures";
 import { inRegimeColour, paragraph } from "../../views/terminal";
 import { modelOnDemand } from "../model";

@@ -15,7 +15,7 @@ function isStale(step: Step, steps: Step[]): boolean {
     (kind === "run" || kind === "tool") &&
     !check &&
     !repeated &&
-    (fresh > 0 || lines < 5 || label.startsWith("git "))
+    (fresh > 0 || lines < 3 || label.startsWith("git "))
   )
     return false;
   return lines > 0 ? fresh <= lines * NEW_SHARE : repeated || tool === "Read";
