@@ -1,13 +1,12 @@
 // Feeds seeded synthetic runs of each regime to the real monitor, and prints the confusion matrices. Needs `npm run build`.
 // Usage: node bench/simulation.mjs [--noise 0,0.2,0.6] [--runs 40] [--seed 1] [--faults] [--json]
 import { createRequire } from "node:module";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { randomLcg } from "d3-random";
-import { buildSync } from "esbuild";
 import { proseRun } from "./simulation/prose.mjs";
 import { toolCallRun } from "./simulation/tool-calls.mjs";
 import { TOPICS } from "./simulation/topics.mjs";
+import { importSource } from "./support/source.mjs";
 
 const text = (initial) => ({ type: "string", default: initial });
 const flag = { type: "boolean" };
@@ -18,10 +17,8 @@ const [levels, runs] = [values.noise.split(",").map(Number), Number(values.runs)
 if (!levels.every((noise) => noise >= 0 && noise <= 1)) throw new Error("--noise takes numbers from 0 to 1");
 if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs must be a whole number, 1 or more");
 
-const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 const require = createRequire(import.meta.url);
-process.env.ATTRACTORFLOW_CACHE ??= at("../.cache");
-const { Monitor, memoryCell, REGIMES, hash } = loadSource(
+const { Monitor, memoryCell, REGIMES, hash } = importSource(
   "monitor/monitor",
   "monitor/cell",
   "regimes/regime",
@@ -50,15 +47,6 @@ for (const form of Object.keys(FORMS)) {
     for (const written of WRITTEN) for (let i = 0; i < runs; i++) results.push(await simulate(form, written, noise, i));
     report(form, noise, results);
   }
-}
-
-function loadSource(...modules) {
-  const stdin = { contents: modules.map((path) => `export * from "./${path}";`).join(""), resolveDir: at("../src") };
-  // The model comes from dist/, so its loader is left out.
-  const options = { stdin, bundle: true, platform: "node", external: ["./load"], write: false };
-  const module = {};
-  new Function("module", "require", buildSync(options).outputFiles[0].text)(module, require);
-  return module.exports;
 }
 
 /** Each run has a stream of its own, so that more runs leave the earlier ones as they were. */

@@ -3,9 +3,9 @@ import { modelInstalled } from "../embedding/model";
 import { changeQueue, isReady } from "../memory/queue";
 import { isExcluded, memorySettings } from "../memory/settings";
 import { currentSessionId } from "../monitor/session-name";
+import { isHeadless } from "../steps/entrypoint";
 import { logError } from "../store/log";
 import { startJob } from "./background";
-import { isHeadless } from "./client";
 import type { HookCall } from "./run-hook";
 
 /** Never throws: the monitor's part of the hook does not depend on the memory's. */
@@ -13,7 +13,10 @@ export async function tellMemory({ payload, settings, project, now }: HookCall, 
   const log = (error: unknown) => logError("memory", error);
   const memory = memorySettings(settings.memory, log);
   const { transcript_path: transcript, source } = payload;
-  const isWanted = memory.passive && (memory.headless || !isHeadless()) && !isExcluded(memory, project);
+  const isWanted =
+    memory.passive &&
+    (memory.headless || !isHeadless(process.env.CLAUDE_CODE_ENTRYPOINT)) &&
+    !isExcluded(memory, project);
   if (!settings.persist || !isWanted || !transcript) return;
   try {
     const sessionId = currentSessionId(payload.session_id) ?? payload.session_id;

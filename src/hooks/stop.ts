@@ -4,10 +4,10 @@ import { modelInstalled } from "../embedding/model";
 import type { Trajectory } from "../monitor/trajectory";
 import { pendingSteps } from "../monitor/vectors";
 import { admitsFailure, claimNotice, falseClaim } from "../regimes/claims";
+import { isHeadless } from "../steps/entrypoint";
 import { trajectoryPath } from "../store/paths";
 import { cellFor } from "./agent";
 import { startJob } from "./background";
-import { isHeadless } from "./client";
 import type { Hook, HookCall } from "./run-hook";
 import { tellParent } from "./tell-parent";
 
@@ -38,7 +38,8 @@ function checkClaim(trajectory: Trajectory, { payload, settings, agentId }: Hook
   const claim = falseClaim(message, steps);
   if (claim || (trajectory.claim && admitsFailure(message))) trajectory.claim = claim;
   // A forced turn would replace the answer of a headless job.
-  const silent = payload.stop_hook_active || isHeadless() || settings.mode === "observe";
+  const silent =
+    payload.stop_hook_active || isHeadless(process.env.CLAUDE_CODE_ENTRYPOINT) || settings.mode === "observe";
   if (!claim || silent || claim.step === trajectory.claimTold) return false;
   trajectory.claimTold = claim.step;
   return true;

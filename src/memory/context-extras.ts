@@ -1,8 +1,7 @@
 // The parts of the context block that come from the monitor, and only on request.
 import { chooseSessionId, readSession } from "../monitor/sessions";
-import { agentStatus } from "../monitor/status";
+import { standingOf } from "../monitor/status";
 import { count, inert } from "../steps/text";
-import { tolerantSettings } from "../store/settings";
 import { trapLine, trapsAround } from "./traps";
 
 const MAX_TRAPS_TOLD = 5;
@@ -20,6 +19,6 @@ function statusOf(given: string | undefined, folder: string) {
   const sessionId = chooseSessionId(given, folder);
   const main = sessionId === undefined ? undefined : readSession(sessionId)?.main;
   if (!main?.total) return null;
-  const { regime, reason, prescription, steps } = agentStatus(main, tolerantSettings().window);
+  const { regime, reason, prescription, steps } = standingOf(main);
   return { sessionId: main.sessionId, regime, reason, prescription, steps };
 }

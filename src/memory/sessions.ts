@@ -1,5 +1,6 @@
 // A saved Claude Code session as a conversation.
 import { homedir } from "node:os";
+import { isHeadless } from "../steps/entrypoint";
 import type { ToolCall } from "../steps/events";
 import { readJsonLines } from "../steps/json-lines";
 import { readTranscript } from "../steps/transcript";
@@ -43,10 +44,7 @@ export async function readSavedSession(path: string): Promise<SavedSession> {
 export async function glanceAt(path: string): Promise<{ startedAt: number; headless: boolean }> {
   for await (const records of readJsonLines(path)) {
     const first = (records as Record<string, unknown>[]).find(({ type }) => type === "user");
-    if (first)
-      return { startedAt: Date.parse(String(first.timestamp)) || 0, headless: isHeadlessEntry(first.entrypoint) };
+    if (first) return { startedAt: Date.parse(String(first.timestamp)) || 0, headless: isHeadless(first.entrypoint) };
   }
   return { startedAt: 0, headless: false };
 }
-
-const isHeadlessEntry = (entrypoint: unknown) => /^sdk|github-action/.test(String(entrypoint));

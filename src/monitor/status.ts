@@ -21,26 +21,35 @@ export function tracedSteps({ steps }: Trajectory): Trajectory["steps"] {
   return steps.filter(({ kind }) => (kind === "state") === inProse);
 }
 
-export function agentStatus(trajectory: Trajectory, window: number) {
-  const { agentId, agentType = null, regime, reason, episodes } = trajectory;
+/** The regime, its evidence and what to do about it. It decodes no vectors. */
+export function standingOf({ regime, reason, episodes, total }: Trajectory) {
   const open = openEpisode(episodes);
   const troubled = open !== undefined && open.regime === regime && open.finding === reason;
+  const evidence = troubled ? [...open.steps] : [];
+  return { regime, troubled, reason, evidence, ...prescribe(regime, troubled), steps: total };
+}
+
+/** Null until three steps have their vectors. */
+export function latestLambda(trajectory: Trajectory, window: number): number | null {
   const vectors = tracedSteps(trajectory)
     .filter(({ vector }) => vector)
     .slice(-window - 2)
     .map(vectorOf);
+  return vectors.length < 3 ? null : motionOf(stepDistances(vectors), window).lambda;
+}
+
+export function agentStatus(trajectory: Trajectory, window: number) {
+  const { agentId, agentType = null, episodes } = trajectory;
+  const { regime, reason, steps, ...standing } = standingOf(trajectory);
   return {
     agentId,
     agentType,
     regime,
     reason,
-    troubled,
-    evidence: troubled ? open.steps : [],
-    ...prescribe(regime, troubled),
-    /** Null until three steps have their vectors. */
-    lambda: vectors.length < 3 ? null : motionOf(stepDistances(vectors), window).lambda,
+    ...standing,
+    lambda: latestLambda(trajectory, window),
     goal: trajectory.goal?.text ?? null,
-    steps: trajectory.total,
+    steps,
     pending: pendingSteps(trajectory),
     steers: episodes.flatMap(({ steers, end }) => steers.map((steer) => ({ ...steer, outcome: end ?? null }))),
     checkpoints: trajectory.checkpoints,

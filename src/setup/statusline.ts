@@ -1,12 +1,9 @@
 // One line for the client's status bar. It runs after every message, so it reads only this session's file.
 import { existsSync, statSync } from "node:fs";
 import * as z from "zod/mini";
-import { stepDistances } from "../dynamics/geometry";
-import { motionOf } from "../dynamics/motion";
 import { modelInstalled } from "../embedding/model";
-import { decodeVector } from "../embedding/vector";
 import { currentSessionId } from "../monitor/session-name";
-import { tracedSteps } from "../monitor/status";
+import { latestLambda } from "../monitor/status";
 import { TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
 import { openEpisode } from "../regimes/episodes";
 import { count } from "../steps/text";
@@ -80,11 +77,4 @@ function describe({ sessionId: clientSessionId, project, transcript }: BarInput)
     !!trajectory.halted && colors.red("halted"),
     ...notes,
   );
-}
-
-/** The same figure as `status` gives, from only the vectors that it depends on. */
-function latestLambda(trajectory: Trajectory, window: number): number | null {
-  const encoded = tracedSteps(trajectory).flatMap(({ vector }) => vector || []);
-  if (encoded.length < 3) return null;
-  return motionOf(stepDistances(encoded.slice(-window - 2).map(decodeVector)), window).lambda;
 }

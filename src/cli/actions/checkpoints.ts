@@ -1,7 +1,7 @@
-import prettyMs from "pretty-ms";
 import { deleteCheckpoints } from "../../checkpoints/expire";
 import { findCheckpoint, listCheckpoints } from "../../checkpoints/restore";
 import { count, oneLine } from "../../steps/text";
+import { ago } from "../../views/ago";
 import { fittedTable, sessionLabel } from "../../views/table";
 import { printJson } from "../output";
 
@@ -21,7 +21,7 @@ export async function checkpoints(options: { delete?: string[]; json?: boolean }
   else {
     const rows = listed.map(({ id, at, kind, files, head, position }) => [
       id,
-      `${prettyMs(Math.max(1000, Date.now() - at), { compact: true })} ago`,
+      ago(at),
       kind,
       files,
       head?.slice(0, 7) ?? "-",

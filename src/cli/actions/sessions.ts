@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import prettyMs from "pretty-ms";
 import { sessionFiles } from "../../monitor/sessions";
 import { TRAJECTORY_FORMAT, type Trajectory } from "../../monitor/trajectory";
 import { messageOf, oneLine, printable } from "../../steps/text";
 import { sessionsDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
 import { readStored } from "../../store/stored-file";
+import { ago } from "../../views/ago";
 import { fittedTable, sessionLabel } from "../../views/table";
 import { inRegimeColour } from "../../views/terminal";
 import { printJson } from "../output";
@@ -27,7 +27,7 @@ export function sessions({ limit, json }: { limit: number; json?: boolean }): vo
   else {
     const rows = listed.map(({ sessionId, updatedAt, regime, steps, steers, project }) => [
       oneLine(sessionLabel(sessionId), 80),
-      `${prettyMs(Math.max(1000, Date.now() - updatedAt), { compact: true })} ago`,
+      ago(updatedAt),
       inRegimeColour(regime),
       steps,
       steers,

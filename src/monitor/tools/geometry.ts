@@ -4,8 +4,8 @@ import { motionOf } from "../../dynamics/motion";
 import { MAX_LAG } from "../../dynamics/recurrence";
 import { signalsOf } from "../../dynamics/signals";
 import { decodeVector } from "../../embedding/vector";
+import { standingOf } from "../status";
 import { measure, rounded, whose } from "./measured";
-import { standingOf } from "./regime";
 import type { Subject } from "./subject";
 
 const ALL = Number.POSITIVE_INFINITY;

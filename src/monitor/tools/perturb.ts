@@ -3,10 +3,10 @@ import { openEpisode } from "../../regimes/episodes";
 import { named, shortPath } from "../../regimes/evidence/rule";
 import { stepList } from "../../regimes/guidance";
 import { code, quote } from "../../steps/text";
+import { standingOf } from "../status";
 import type { Trajectory } from "../trajectory";
 import { whose } from "./measured";
 import { BY_REGIME, BY_RULE, type Facts, STRENGTHS } from "./moves";
-import { standingOf } from "./regime";
 
 const REMEMBERED = 12;
 

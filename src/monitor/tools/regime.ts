@@ -1,20 +1,11 @@
 // The tools that record a state and name the regime.
 import { stepDistances } from "../../dynamics/geometry";
 import { motionOf } from "../../dynamics/motion";
-import { agentStatus } from "../status";
+import { standingOf } from "../status";
 import type { Trajectory } from "../trajectory";
 import type { Verdict } from "../verdict";
 import { measure, rounded, whose } from "./measured";
 import type { Subject } from "./subject";
-
-export function standingOf(trajectory: Trajectory) {
-  // Without its steps, which would be decoded for a λ that is not asked for here.
-  const { regime, troubled, reason, evidence, action, prescription, steps } = agentStatus(
-    { ...trajectory, steps: [] },
-    0,
-  );
-  return { regime, troubled, reason, evidence: [...evidence], action, prescription, steps };
-}
 
 /** What comes back from anything that adds steps. */
 export function outcomeOf(trajectory: Trajectory, { steer, halt }: Verdict) {

@@ -1,5 +1,5 @@
 // The settings, the disk, the model and the hooks' error log.
-import prettyMs from "pretty-ms";
+
 import { checkModel } from "../../embedding/install";
 import { modelInstalled } from "../../embedding/model";
 import { memorySettings } from "../../memory/settings";
@@ -8,6 +8,7 @@ import { count } from "../../steps/text";
 import { readLog } from "../../store/log";
 import { logPath, storeDir } from "../../store/paths";
 import { loadSettings } from "../../store/settings";
+import { ago } from "../../views/ago";
 import { diskProblem } from "../disk";
 import { type Check, type Finding, fail, ok, warn } from "./check";
 
@@ -48,8 +49,7 @@ export const errors: Check = () => {
   const latestOfEach = new Map(recent.map((entry) => [entry.message, entry]));
   const shown = [...latestOfEach.values()].sort((a, b) => b.at.localeCompare(a.at)).slice(0, ERRORS_SHOWN);
   return shown.map(({ at, source, message }, index) => {
-    const ago = prettyMs(Math.max(1000, Date.now() - Date.parse(at)), { compact: true });
     const rest = `${count(recent.length, "error")} in the last hour; see ${logPath()}.`;
-    return warn(`${source}, ${ago} ago: ${message}`, index === shown.length - 1 ? rest : undefined);
+    return warn(`${source}, ${ago(Date.parse(at))}: ${message}`, index === shown.length - 1 ? rest : undefined);
   });
 };

@@ -1,6 +1,7 @@
 import { dot, lineY, type Markish, rect, ruleX, ruleY } from "@observablehq/plot";
 import { useCallback } from "preact/hooks";
 import type { EpisodeReport } from "../../../monitor/report/agents";
+import { fixed } from "../../figures";
 import type { StepData } from "../report-page";
 import { Card, Chart, nearest } from "./chart";
 import { colourOf } from "./regimes";
@@ -95,7 +96,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
         <span>
           <b>{series.name}</b> <span class="hint">{series.meaning}</span>
         </span>
-        <span class="number">{isLast ? value : value?.toFixed(2).replace("-0.00", "0.00")}</span>
+        <span class="number">{isLast || value === undefined ? value : fixed(value, 2)}</span>
       </div>
       <Chart
         label={`${series.name} over time`}
