@@ -2,7 +2,7 @@
 import { evalSets, importSource, loadModel, playCase } from "./support/source.mjs";
 
 const { cases, score, wrongRegimes } = await evalSets();
-const { RULES } = importSource("regimes/evidence/rules");
+const { RULES } = importSource("detection/evidence/rules");
 const sets = Object.fromEntries(
   ["labelled", "ordinary", "solved", "scenarios", "invented"].map((set) => [set, cases(set)]),
 );

@@ -6,7 +6,7 @@ const MAX_STEPS = 100;
 const FIRST_CHECK = 6;
 
 const { cases } = await evalSets();
-const { bifurcationOf, embeddedText } = importSource("dynamics/bifurcation", "steps/step");
+const { bifurcationOf, embeddedText } = importSource("geometry/bifurcation", "steps/step");
 const embed = await loadModel();
 
 const rows = {};

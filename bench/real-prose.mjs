@@ -3,12 +3,12 @@
 import { evalSets, importSource, loadModel } from "./support/source.mjs";
 
 const { cases } = await evalSets();
-const { Monitor, memoryCell } = importSource("monitor/monitor", "monitor/cell");
+const { Monitor, trajectoryInMemory } = importSource("monitor/monitor", "monitor/store");
 
 const halves = ["tuning", "kept aside"].map((half) => ({ half, runs: 0, states: 0, troubled: 0, steers: 0 }));
 for (const [i, { id, goal, steps }] of cases("ordinary").entries()) {
-  const cell = memoryCell({ sessionId: "bench", agentId: null, project: null });
-  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model: loadModel });
+  const store = trajectoryInMemory({ sessionId: "bench", agentId: null, project: null });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model: loadModel });
   const row = halves[i % 2];
   const said = [];
   if (goal) await monitor.observe({ type: "prompt", text: goal, at: 1 });
@@ -17,7 +17,7 @@ for (const [i, { id, goal, steps }] of cases("ordinary").entries()) {
     if (tool !== "Bash" || !input.description) continue;
     const { steer } = await monitor.state(input.description, 1);
     said.push(input.description);
-    if (cell.read().episodes.at(-1)?.last === said.length) row.troubled++;
+    if (store.read().episodes.at(-1)?.last === said.length) row.troubled++;
     if (steer) row.steers++;
     if (steer && process.argv.includes("--faults"))
       console.log([`${id}: ${steer.text}`, ...said.slice(-9)].join("\n  "));

@@ -18,11 +18,11 @@ if (!levels.every((noise) => noise >= 0 && noise <= 1)) throw new Error("--noise
 if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs must be a whole number, 1 or more");
 
 const require = createRequire(import.meta.url);
-const { Monitor, memoryCell, REGIMES, hash } = importSource(
+const { Monitor, trajectoryInMemory, REGIMES, hash } = importSource(
   "monitor/monitor",
-  "monitor/cell",
-  "regimes/regime",
-  "steps/text",
+  "monitor/store",
+  "detection/regime",
+  "text/text",
 );
 const embed = await require("../dist/cli-model.js").modelOnDemand()();
 if (!embed) throw new Error("The simulation needs the embedding model.");
@@ -68,15 +68,15 @@ function randomness(name, noise) {
 async function simulate(form, written, noise, run) {
   const random = randomness(`${run} ${form} ${written}`, noise);
   const topic = random.pick(TOPICS);
-  const cell = memoryCell({ sessionId: "simulation", agentId: null, project: null });
-  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model });
+  const store = trajectoryInMemory({ sessionId: "simulation", agentId: null, project: null });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model });
   await monitor.observe({ type: "prompt", text: topic.goal, agentId: null, at: 0 });
   let steer;
   for (const [i, step] of FORMS[form].generate(written, topic, random).entries()) {
     const verdict = await FORMS[form].feed(monitor, step, i + 1);
     steer ??= verdict.steer;
   }
-  const { regime, reason } = cell.read();
+  const { regime, reason } = store.read();
   return { run, written, regime, reason, steer };
 }
 

@@ -1,8 +1,8 @@
 import { takeCheckpoint } from "../src/checkpoints/take";
 import { runJob } from "../src/hooks/background";
-import { fileCell } from "../src/monitor/cell";
+import { trajectoryFile } from "../src/sessions/trajectory-file";
 
 runJob("checkpoint", (request = "") => {
   const { identity, ...options } = JSON.parse(request);
-  return takeCheckpoint(fileCell(identity), options);
+  return takeCheckpoint(trajectoryFile(identity), options);
 });

@@ -1,5 +1,5 @@
 import { runJob } from "../src/hooks/background";
-import { embedSession } from "../src/monitor/embed-session";
-import { tolerantSettings } from "../src/store/settings";
+import { embedSession } from "../src/sessions/embed-session";
+import { tolerantSettings } from "../src/settings/settings";
 
 runJob("embed", (sessionId = "") => embedSession(sessionId, tolerantSettings(), true));

@@ -1,7 +1,7 @@
 import { expireCheckpoints } from "../src/checkpoints/expire";
 import { runJob } from "../src/hooks/background";
-import { tidySessions } from "../src/monitor/tidy";
-import { tolerantSettings } from "../src/store/settings";
+import { tidySessions } from "../src/sessions/tidy";
+import { tolerantSettings } from "../src/settings/settings";
 
 runJob("tidy", () => {
   const { retentionDays } = tolerantSettings();

@@ -5,12 +5,12 @@ import type { Progress } from "./embedding/install";
 import type { Replay } from "./library/replay";
 
 export type { Preview } from "./checkpoints/preview";
+export { type Action, REGIMES, type Regime } from "./detection/regime";
 export { modelInstalled } from "./embedding/model";
 export { type AgentMonitor, createMonitor, type MonitorOptions, type Outcome, type ToolCall } from "./library/monitor";
 export * from "./memory/index";
-export type { ToolName, ToolResult } from "./monitor/tools/tools";
-export { type Action, REGIMES, type Regime } from "./regimes/regime";
-export type { Mode } from "./store/settings";
+export type { Mode } from "./settings/settings";
+export type { ToolName, ToolResult } from "./tools/tools";
 export type { Checkpoint, Progress, Replay, Restored, RestoreOptions };
 
 /** Fetches the embedding model and its runtime, unless they are there. Nothing else in the library downloads. */

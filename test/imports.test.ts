@@ -9,9 +9,9 @@ import { ROOT } from "./support/scratch";
 
 /** A part may import from its own layer and from those below. */
 const LAYERS = [
-  ["index", "library", "cli", "mcp", "worker", "hooks", "setup", "views"],
-  ["monitor", "memory", "checkpoints"],
-  ["steps", "embedding", "dynamics", "regimes", "store"],
+  ["index", "library", "cli", "mcp", "worker", "hooks", "setup"],
+  ["tools", "reports", "memory", "checkpoints", "sessions", "clients", "monitor"],
+  ["detection", "geometry", "embedding", "steps", "events", "settings", "redaction", "text", "files"],
 ];
 const IMPURE = /\b(?:process\.\w+|Date\.now|new Date\(\)|performance\.now|Math\.random|setTimeout|fetch\()/g;
 
@@ -42,9 +42,9 @@ test("imports run one way, those of types too", () => {
 });
 
 test("the core reaches no Node module, clock, chance or environment variable", () => {
-  const { files, nodeImports } = reachedFrom(sources("src/{dynamics,regimes,memory/rules}"), { platform: "node" });
+  const { files, nodeImports } = reachedFrom(sources("src/{geometry,detection,memory/rules}"), { platform: "node" });
   const own = files.filter((file) => file.startsWith("src/"));
-  expect(own).toContain("src/steps/text.ts");
+  expect(own).toContain("src/text/text.ts");
   expect(nodeImports).toEqual([]);
   expect(own.flatMap((file) => (read(file).match(IMPURE) ?? []).map((use) => `${file}: ${use}`))).toEqual([]);
 });

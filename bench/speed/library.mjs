@@ -9,7 +9,7 @@ import { CLI, envOf, median, report, scratch } from "./measure.mjs";
 
 const WARM_UP = 300;
 const TIMED = 200;
-const sentences = readFileSync(join(ROOT, "test/regimes/prose-runs/tuning.txt"), "utf8").match(/^[A-Z][a-z].*\.$/gm);
+const sentences = readFileSync(join(ROOT, "test/geometry/prose-runs/tuning.txt"), "utf8").match(/^[A-Z][a-z].*\.$/gm);
 const state = (i, length) => Array.from({ length }, (_, k) => sentences[(i + 37 * k) % sentences.length]).join(" ");
 
 async function overMcp(variables, clients) {

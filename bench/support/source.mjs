@@ -41,12 +41,12 @@ export async function evalSets() {
   return { path, cases: (set) => readCases(path(set)), ...metrics };
 }
 
-const { Monitor, memoryCell } = importSource("monitor/monitor", "monitor/cell");
+const { Monitor, trajectoryInMemory } = importSource("monitor/monitor", "monitor/store");
 
 /** Plays one of its cases to a monitor, and resolves to each step's verdict. */
 export async function playCase({ goal, steps }, options = {}) {
-  const cell = memoryCell({ sessionId: "bench", agentId: null, project: null });
-  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model: loadModel, ...options });
+  const store = trajectoryInMemory({ sessionId: "bench", agentId: null, project: null });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model: loadModel, ...options });
   const verdicts = [];
   if (goal) await monitor.observe({ type: "prompt", text: goal, at: 1 });
   for (const { tool, input, output, error, prompt } of steps) {

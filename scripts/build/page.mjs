@@ -6,7 +6,7 @@ const CREDIT =
 
 export default function buildPage() {
   return build({
-    entryPoints: ["src/views/html/browser/main.tsx"],
+    entryPoints: ["src/reports/html/browser/main.tsx"],
     outfile: "dist/page.js",
     bundle: true,
     format: "iife",

@@ -1,9 +1,10 @@
 // Removes checkpoints, with their marks and the file contents that only they held.
 import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { fileCell } from "../monitor/cell";
-import { logError } from "../store/log";
-import { trajectoryPath } from "../store/paths";
+import { logError } from "../files/log";
+import { trajectoryPath } from "../files/paths";
+import { trajectoryFile } from "../sessions/trajectory-file";
+import { DAY_MS } from "../text/time";
 import { ownGit } from "./git";
 import {
   type Checkpoint,
@@ -16,7 +17,6 @@ import {
   withShelf,
 } from "./shelf";
 
-const DAY_MS = 86_400_000;
 /** Of each kind, so that a day of green tests cannot push out a checkpoint that was asked for. */
 const KEPT = 50;
 
@@ -67,7 +67,7 @@ async function removeMark({ id, position }: Checkpoint): Promise<void> {
   const path = trajectoryPath(position.sessionId, position.agentId);
   const before = statSync(path, { throwIfNoEntry: false });
   if (!before) return;
-  await fileCell({ ...position, project: null }).update((trajectory) => {
+  await trajectoryFile({ ...position, project: null }).update((trajectory) => {
     trajectory.checkpoints = trajectory.checkpoints.filter((mark) => mark.id !== id);
   });
   // The file's date says which session is a project's latest, and when it expires.

@@ -1,7 +1,7 @@
 // Runs git, on the user's repository or on our own. File names need not be UTF-8, so paths travel as bytes.
 import { execFile } from "node:child_process";
-import { oneLine } from "../steps/text";
-import { errorCode } from "../store/files";
+import { errorCode } from "../files/files";
+import { oneLine } from "../text/text";
 
 /** One character for each byte. */
 export type Bytes = string;

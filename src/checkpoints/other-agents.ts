@@ -1,10 +1,10 @@
 // Whether somebody else's agent is at work in a work tree, and would have its files changed under it.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { clientsDir, runningClients } from "../monitor/clients";
-import { currentSessionId } from "../monitor/session-name";
-import { peek, readSession, sessionFiles } from "../monitor/sessions";
-import { transcriptsDir } from "../steps/transcript-files";
+import { clientsDir, runningClients } from "../clients/claude-code/running";
+import { transcriptsDir } from "../clients/claude-code/transcript-files";
+import { currentSessionId } from "../sessions/session-name";
+import { peek, readSession, sessionFiles } from "../sessions/sessions";
 import { findWorkTree } from "./work-tree";
 
 const ACTIVE_MS = 2 * 60_000;

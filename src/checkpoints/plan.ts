@@ -1,6 +1,6 @@
 // What going back to a checkpoint would change, and what stands in its way. It runs inside `withShelf`.
 import { readdirSync } from "node:fs";
-import { isSecretFile } from "../steps/secrets/files";
+import { isSecretFile } from "../redaction/secret-files";
 import { type Bytes, onDisk, ownGit, parentOf, splitPaths } from "./git";
 import type { Change, LeftAlone } from "./preview";
 import { gitDirOf, refOf } from "./shelf";

@@ -1,7 +1,7 @@
 // Lists a work tree's checkpoints, and goes back to one.
-import { chooseSessionId, readSession } from "../monitor/sessions";
-import { messageOf, oneLine } from "../steps/text";
-import { loadSettings } from "../store/settings";
+import { chooseSessionId, readSession } from "../sessions/sessions";
+import { loadSettings } from "../settings/settings";
+import { messageOf, oneLine } from "../text/text";
 import { applyPlan } from "./apply";
 import { trimShelf } from "./expire";
 import { asText } from "./git";

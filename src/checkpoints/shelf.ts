@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import * as z from "zod/mini";
-import { errorCode, listDir, makePrivateDir, PRIVATE_FILE } from "../store/files";
-import { fileName, storeDir } from "../store/paths";
-import { readStored, updateStored } from "../store/stored-file";
+import { errorCode, listDir, makePrivateDir, PRIVATE_FILE } from "../files/files";
+import { fileName, storeDir } from "../files/paths";
+import { readStored, updateStored } from "../files/stored-file";
 import { ownGit } from "./git";
 
 const checkpointSchema = z.object({

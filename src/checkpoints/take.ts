@@ -1,8 +1,8 @@
 // Takes a checkpoint: saves the work tree if it can, and marks the trajectory either way.
-import type { Cell } from "../monitor/cell";
+import type { TrajectoryStore } from "../monitor/store";
 import type { CheckpointMark } from "../monitor/trajectory";
-import { safeLine } from "../steps/safe-line";
-import { code, messageOf } from "../steps/text";
+import { safeLine } from "../redaction/safe-line";
+import { code, messageOf } from "../text/text";
 import { trimShelf } from "./expire";
 import { asText } from "./git";
 import { type Checkpoint, withShelf } from "./shelf";
@@ -32,26 +32,30 @@ const BUDGET = { megabytes: 500, seconds: 60 };
 const MARKS = { withFiles: 20, withoutFiles: 5 };
 
 /** Undefined if a file has changed since `green`. */
-export async function takeCheckpoint(cell: Cell, options: TakeOptions): Promise<Taken | undefined> {
-  const { sessionId, agentId, total } = cell.read();
+export async function takeCheckpoint(store: TrajectoryStore, options: TakeOptions): Promise<Taken | undefined> {
+  const { sessionId, agentId, total } = store.read();
   const step = options.green?.step ?? total;
   const saved = await save(options, { sessionId, agentId, step }).catch((error) => safeLine(messageOf(error), 300));
   if (saved === undefined) return undefined;
-  if (typeof saved === "string") return markOnly(cell, saved, step);
+  if (typeof saved === "string") return markOnly(store, saved, step);
   const { id, at, files, root } = saved;
-  await addMark(cell, { id, step, at });
+  await addMark(store, { id, step, at });
   await trimShelf(root);
   return { id, step, workTree: root, files, withoutFiles: null };
 }
 
-export async function markOnly(cell: Cell, withoutFiles: string, step = cell.read().total): Promise<Taken> {
+export async function markOnly(
+  store: TrajectoryStore,
+  withoutFiles: string,
+  step = store.read().total,
+): Promise<Taken> {
   const id = newId();
-  await addMark(cell, { id, step, at: Date.now(), withoutFiles });
+  await addMark(store, { id, step, at: Date.now(), withoutFiles });
   return { id, step, workTree: null, files: 0, withoutFiles };
 }
 
-function addMark(cell: Cell, mark: CheckpointMark): Promise<void> {
-  return cell.update((trajectory) => {
+function addMark(store: TrajectoryStore, mark: CheckpointMark): Promise<void> {
+  return store.update((trajectory) => {
     const marks = [...trajectory.checkpoints, mark].sort((a, b) => a.step - b.step);
     const kept = [
       ...marks.filter(({ withoutFiles }) => !withoutFiles).slice(-MARKS.withFiles),

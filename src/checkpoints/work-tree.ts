@@ -1,10 +1,10 @@
 // What the user's repository says about its work tree: where it is, its HEAD, and which files belong to it.
 import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
-import { isSecretFile } from "../steps/secrets/files";
-import { messageOf } from "../steps/text";
-import { errorCode } from "../store/files";
-import { storeDir } from "../store/paths";
+import { errorCode } from "../files/files";
+import { storeDir } from "../files/paths";
+import { isSecretFile } from "../redaction/secret-files";
+import { messageOf } from "../text/text";
 import { asBytes, asText, type Bytes, onDisk, parentOf, splitPaths, theirGit } from "./git";
 
 export interface Listing {

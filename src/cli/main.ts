@@ -2,7 +2,7 @@
 // Declares the commands and nothing more: each action is imported when it runs, so that start-up stays short.
 import { Command } from "commander";
 import { description, version } from "../../package.json";
-import { messageOf, printable } from "../steps/text";
+import { messageOf, printable } from "../text/text";
 import { addCheckpointCommands } from "./commands/checkpoints";
 import { addMemoryCommands } from "./commands/memory";
 import { addReportCommands } from "./commands/reports";

@@ -1,7 +1,7 @@
 import { loadModel } from "../embedding/model";
 import { fullSize, parts } from "../embedding/parts";
 import type { Embed } from "../embedding/vector";
-import { messageOf } from "../steps/text";
+import { messageOf } from "../text/text";
 
 /** For foreground commands: installs the model if need be. False, after a warning, means going on without vectors. */
 export async function ensureModel(): Promise<boolean> {

@@ -1,12 +1,13 @@
 // Writes the page for `replay`, `demo` and `portrait`.
-import type { ReplayOptions } from "../monitor/replay";
-import { Reporter } from "../monitor/report/agents";
-import { type Report, summarise } from "../monitor/report/summary";
-import { replayTraces, storedTrace, type Traces } from "../monitor/report/traces";
+
 import type { Trajectory } from "../monitor/trajectory";
 import { type Computed, compute } from "../monitor/vectors";
+import { type PageContext, reportPage } from "../reports/html/report-page";
+import { Reporter } from "../reports/replay/agents";
+import { type Report, summarise } from "../reports/replay/summary";
+import { replayTraces, storedTrace, type Traces } from "../reports/replay/traces";
+import type { ReplayOptions } from "../sessions/replay";
 import { embeddedText } from "../steps/step";
-import { type PageContext, reportPage } from "../views/html/report-page";
 import { progressBar } from "./progress";
 import { writePage } from "./write-page";
 

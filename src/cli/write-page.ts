@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../steps/text";
-import { PRIVATE_FILE } from "../store/files";
+import { PRIVATE_FILE } from "../files/files";
+import { messageOf } from "../text/text";
 
 /** By way of a new file, so that the page is whole and private even where it replaces one that was not. */
 export function writePage(path: string, html: string): void {

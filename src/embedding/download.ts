@@ -5,8 +5,8 @@ import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { x } from "tinyexec";
 import { EnvHttpProxyAgent, fetch } from "undici";
-import { messageOf } from "../steps/text";
-import { errorCode, makePrivateDir, PRIVATE_FILE } from "../store/files";
+import { errorCode, makePrivateDir, PRIVATE_FILE } from "../files/files";
+import { messageOf } from "../text/text";
 import { bytesIn, MODEL, REVISION, RUNTIME_VERSION, weightsPart } from "./parts";
 
 export interface Source {

@@ -3,10 +3,10 @@
 import { mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { redact } from "../steps/redact";
-import { messageOf, oneLine } from "../steps/text";
-import { errorCode, makePrivateDir } from "../store/files";
-import { cacheDir } from "../store/paths";
+import { errorCode, makePrivateDir } from "../files/files";
+import { cacheDir } from "../files/paths";
+import { redact } from "../redaction/redact";
+import { messageOf, oneLine } from "../text/text";
 import { intact } from "./checksum";
 import type { Job, Source } from "./download";
 import { demand } from "./load";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { messageOf, oneLine } from "../steps/text";
+import { messageOf, oneLine } from "../text/text";
 import { fullSize, type Part, parts, runtimePart, weightsPart } from "./parts";
 import type { Embed } from "./vector";
 

@@ -1,7 +1,7 @@
 // The two things that embedding needs in the cache. Each is one folder, which appears whole or not at all.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cacheDir } from "../store/paths";
+import { cacheDir } from "../files/paths";
 
 export const MODEL = "Xenova/all-MiniLM-L6-v2";
 export const REVISION = "751bff37182d3f1213fa05d7196b954e230abad9";

@@ -1,8 +1,8 @@
 // Work that must not hold up the client, and may outlive it. The job `x` is the script hooks/job-x.ts.
 import { join } from "node:path";
-import { makePrivateDir } from "../store/files";
-import { logError } from "../store/log";
-import { packageDir, storeDir } from "../store/paths";
+import { makePrivateDir } from "../files/files";
+import { logError } from "../files/log";
+import { packageDir, storeDir } from "../files/paths";
 
 /** No job needs this long, so one that does is stuck. */
 const LIFETIME_MS = 10 * 60_000;

@@ -1,10 +1,11 @@
 // Queues a session for the memory, and starts the job that ingests whatever has ended or was missed.
+
+import { isHeadless } from "../clients/claude-code/entrypoint";
 import { modelInstalled } from "../embedding/model";
+import { logError } from "../files/log";
 import { changeQueue, isReady } from "../memory/queue";
 import { isExcluded, memorySettings } from "../memory/settings";
-import { currentSessionId } from "../monitor/session-name";
-import { isHeadless } from "../steps/entrypoint";
-import { logError } from "../store/log";
+import { currentSessionId } from "../sessions/session-name";
 import { startJob } from "./background";
 import type { HookCall } from "./run-hook";
 

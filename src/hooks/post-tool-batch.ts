@@ -1,13 +1,13 @@
+import { toolCalls } from "../clients/claude-code/payload";
+import { newGoal } from "../detection/goal";
+import type { Trap } from "../detection/traps";
+import { readHead } from "../files/files";
+import { logError } from "../files/log";
 import { keepTrap, readTraps } from "../memory/traps";
 import { Monitor } from "../monitor/monitor";
 import type { Trajectory } from "../monitor/trajectory";
-import { newGoal } from "../regimes/goal";
-import type { Trap } from "../regimes/traps";
 import { textOf } from "../steps/content";
-import { toolCalls } from "../steps/payload";
-import { readHead } from "../store/files";
-import { logError } from "../store/log";
-import { cellFor, transcriptOf } from "./agent";
+import { storeFor, transcriptOf } from "./agent";
 import { startJob } from "./background";
 import type { Hook, HookCall } from "./run-hook";
 import { tellParent } from "./tell-parent";
@@ -18,8 +18,8 @@ export const postToolBatch: Hook = async (call) => {
   const { payload, settings, project, now } = call;
   const calls = toolCalls(payload);
   if (calls.length === 0) return;
-  const { cell, sessionId } = await cellFor(call);
-  const monitor = new Monitor(cell, {
+  const { store, sessionId } = await storeFor(call);
+  const monitor = new Monitor(store, {
     ...settings,
     traps: () => earlierTraps(call, sessionId),
     onModelError: (error) => logError("model", error),
@@ -30,7 +30,7 @@ export const postToolBatch: Hook = async (call) => {
   }
   if (settings.persist && verdict.green) startCheckpoint(call, sessionId, verdict.steps.at(-1)?.n ?? 0);
   // A halted subagent has no SubagentStop.
-  if (verdict.halt) await tellParent(cell.read(), settings);
+  if (verdict.halt) await tellParent(store.read(), settings);
   const context = [verdict.steer?.text ?? [], verdict.reports].flat().join("\n");
   return { context, notice: verdict.notice, halt: verdict.halt };
 };

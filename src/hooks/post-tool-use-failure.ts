@@ -1,7 +1,7 @@
 // Notes the client's error flag, which PostToolBatch lacks.
 
 import { showsError } from "../steps/error-text";
-import { cellFor } from "./agent";
+import { storeFor } from "./agent";
 import type { Hook } from "./run-hook";
 
 const MAX_WAITING = 100;
@@ -10,8 +10,8 @@ export const postToolUseFailure: Hook = async (call) => {
   const { payload, settings } = call;
   const { tool_use_id: id, error = "" } = payload;
   if (!id || !settings.persist || showsError(error)) return;
-  const { cell } = await cellFor(call);
-  await cell.update((trajectory) => {
+  const { store } = await storeFor(call);
+  await store.update((trajectory) => {
     trajectory.flagged = [...trajectory.flagged, id.slice(0, 200)].slice(-MAX_WAITING);
   });
 };

@@ -1,10 +1,10 @@
 // What every hook does around its own job: read the payload, print at most one JSON object, and exit 0 whatever happens.
 import { writeSync } from "node:fs";
-import { currentSessionId } from "../monitor/session-name";
-import { type Payload, parsePayload } from "../steps/payload";
-import { logError } from "../store/log";
-import { loadSettings, type Settings } from "../store/settings";
-import { readStdin } from "../store/stdin";
+import { type Payload, parsePayload } from "../clients/claude-code/payload";
+import { logError } from "../files/log";
+import { readStdin } from "../files/stdin";
+import { currentSessionId } from "../sessions/session-name";
+import { loadSettings, type Settings } from "../settings/settings";
 
 export interface HookCall {
   payload: Payload;

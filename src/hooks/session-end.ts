@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { modelInstalled } from "../embedding/model";
-import { fileCell } from "../monitor/cell";
-import { currentSessionId } from "../monitor/session-name";
+import { trajectoryPath } from "../files/paths";
 import { pendingSteps } from "../monitor/vectors";
-import { trajectoryPath } from "../store/paths";
+import { currentSessionId } from "../sessions/session-name";
+import { trajectoryFile } from "../sessions/trajectory-file";
 import { startJob } from "./background";
 import { tellMemory } from "./hand-off";
 import type { Hook } from "./run-hook";
@@ -13,7 +13,7 @@ export const sessionEnd: Hook = async (call) => {
   await tellMemory(call, "ended");
   const sessionId = currentSessionId(payload.session_id) ?? payload.session_id;
   if (!settings.persist || !existsSync(trajectoryPath(sessionId))) return;
-  const pending = await fileCell({ sessionId, agentId: null, project }).update((trajectory) => {
+  const pending = await trajectoryFile({ sessionId, agentId: null, project }).update((trajectory) => {
     if (trajectory.owner?.clientSessionId === payload.session_id) trajectory.owner = undefined;
     trajectory.stopped = true;
     return pendingSteps(trajectory);

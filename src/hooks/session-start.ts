@@ -1,16 +1,16 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { modelInstalled } from "../embedding/model";
-import { fileCell } from "../monitor/cell";
+import { makePrivateDir, PRIVATE_FILE } from "../files/files";
+import { storeDir } from "../files/paths";
 import { recordCompaction } from "../monitor/record";
-import { claimSessionId } from "../monitor/session-name";
-import { makePrivateDir, PRIVATE_FILE } from "../store/files";
-import { storeDir } from "../store/paths";
+import { claimSessionId } from "../sessions/session-name";
+import { trajectoryFile } from "../sessions/trajectory-file";
+import { DAY_MS } from "../text/time";
 import { startJob } from "./background";
 import { tellMemory } from "./hand-off";
 import type { Hook } from "./run-hook";
 
-const DAY_MS = 86_400_000;
 const NO_MODEL =
   "AttractorFlow: the embedding model is not installed. Loops are still caught from tool output; `attractor install` adds the rest.";
 
@@ -19,7 +19,7 @@ export const sessionStart: Hook = async (call) => {
   if (!settings.persist) return;
   const sessionId = await claimSessionId(payload.session_id, project);
   if (payload.source === "compact") {
-    await fileCell({ sessionId, agentId, project }).update(recordCompaction);
+    await trajectoryFile({ sessionId, agentId, project }).update(recordCompaction);
     return;
   }
   await tellMemory(call, "started");

@@ -1,22 +1,22 @@
 // Stop and SubagentStop: checks a claim of success, reports a subagent's trouble, and has the last steps embedded.
 import { existsSync } from "node:fs";
+import { isHeadless } from "../clients/claude-code/entrypoint";
+import { admitsFailure, claimNotice, falseClaim } from "../detection/claims";
 import { modelInstalled } from "../embedding/model";
+import { trajectoryPath } from "../files/paths";
 import type { Trajectory } from "../monitor/trajectory";
 import { pendingSteps } from "../monitor/vectors";
-import { admitsFailure, claimNotice, falseClaim } from "../regimes/claims";
-import { isHeadless } from "../steps/entrypoint";
-import { trajectoryPath } from "../store/paths";
-import { cellFor } from "./agent";
+import { storeFor } from "./agent";
 import { startJob } from "./background";
 import type { Hook, HookCall } from "./run-hook";
 import { tellParent } from "./tell-parent";
 
 export const stop: Hook = async (call) => {
   const { settings, agentId } = call;
-  const { cell, sessionId } = await cellFor(call);
+  const { store, sessionId } = await storeFor(call);
   // Compaction ends with the stop of an agent that never took a step.
   if (settings.persist && !existsSync(trajectoryPath(sessionId, agentId))) return;
-  const { speaks, trajectory } = await cell.update((trajectory) => {
+  const { speaks, trajectory } = await store.update((trajectory) => {
     const speaks = checkClaim(trajectory, call);
     trajectory.stopped = !speaks;
     return { speaks, trajectory };

@@ -1,8 +1,8 @@
-import { fileCell } from "../monitor/cell";
+import { openEpisode } from "../detection/episodes";
+import { subagentReport } from "../detection/guidance";
 import type { Trajectory } from "../monitor/trajectory";
-import { openEpisode } from "../regimes/episodes";
-import { subagentReport } from "../regimes/guidance";
-import type { Settings } from "../store/settings";
+import { trajectoryFile } from "../sessions/trajectory-file";
+import type { Settings } from "../settings/settings";
 
 const MAX_REPORTS = 5;
 
@@ -11,7 +11,7 @@ export async function tellParent(subagent: Trajectory, { persist, mode }: Settin
   const { sessionId, agentId, agentType, project, episodes, claim } = subagent;
   const report = agentId !== null && subagentReport(agentType ?? agentId, openEpisode(episodes), claim);
   if (!report || !persist || mode === "observe") return;
-  await fileCell({ sessionId, agentId: null, project }).update((parent) => {
+  await trajectoryFile({ sessionId, agentId: null, project }).update((parent) => {
     parent.inbox = [...new Set([...parent.inbox, report])].slice(-MAX_REPORTS);
   });
 }

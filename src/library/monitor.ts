@@ -2,12 +2,12 @@
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { recordCompaction } from "../monitor/record";
-import { inOrder } from "../monitor/tools/in-order";
-import { outcomeOf } from "../monitor/tools/regime";
-import { subjectsIn } from "../monitor/tools/subject";
-import { checked, TOOLS, type ToolResult } from "../monitor/tools/tools";
+import { loadSettings, MODES, type Mode } from "../settings/settings";
 import { textOf } from "../steps/content";
-import { loadSettings, MODES, type Mode } from "../store/settings";
+import { inOrder } from "../tools/in-order";
+import { outcomeOf } from "../tools/regime";
+import { targetsIn } from "../tools/target";
+import { checked, TOOLS, type ToolResult } from "../tools/tools";
 
 export interface MonitorOptions {
   /**
@@ -89,14 +89,14 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
   const project = resolve(given.project ?? ".");
   const settings = loadSettings({ sessionId: session, project });
   const persist = settings.persist && session !== undefined;
-  const subjectFor = subjectsIn(project, { ...settings, mode: given.mode ?? settings.mode, persist });
+  const targetFor = targetsIn(project, { ...settings, mode: given.mode ?? settings.mode, persist });
   const queue = inOrder();
 
   function monitorOf(agentId: string | null): AgentMonitor {
-    const subject = subjectFor(session ?? "in-memory", agentId);
-    const { monitor } = subject;
-    const ask = <R>(tool: { call(of: typeof subject, input: unknown): Promise<R> }, input = {}) =>
-      queue(() => tool.call(subject, input));
+    const target = targetFor(session ?? "in-memory", agentId);
+    const { monitor } = target;
+    const ask = <R>(tool: { call(of: typeof target, input: unknown): Promise<R> }, input = {}) =>
+      queue(() => tool.call(target, input));
     return {
       async prompt(text) {
         const said = checked(z.string("the prompt must be text"), text);
@@ -112,10 +112,10 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
         }));
         return queue(async () => {
           const verdict = await monitor.calls(batch, Date.now());
-          return { ...outcomeOf(monitor.cell.read(), verdict), green: verdict.green };
+          return { ...outcomeOf(monitor.store.read(), verdict), green: verdict.green };
         });
       },
-      compacted: () => queue(() => monitor.cell.update(recordCompaction)),
+      compacted: () => queue(() => monitor.store.update(recordCompaction)),
       subagent: (id) => monitorOf(checked(word("a subagent's id"), id)),
       recordState: (state_text, goal_text) => ask(TOOLS.record_state, { state_text, goal_text }),
       getRegime: () => ask(TOOLS.get_regime),

@@ -1,7 +1,7 @@
-import { replayTranscript } from "../monitor/replay";
-import type { Regime } from "../regimes/regime";
-import { findTranscripts } from "../steps/transcript-files";
-import { loadSettings } from "../store/settings";
+import { findTranscripts } from "../clients/claude-code/transcript-files";
+import type { Regime } from "../detection/regime";
+import { replayTranscript } from "../sessions/replay";
+import { loadSettings } from "../settings/settings";
 
 export interface Replay {
   /** The transcript. */

@@ -3,12 +3,12 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod/mini";
 import { name, version } from "../../package.json";
-import { chooseSessionId } from "../monitor/sessions";
-import { inOrder } from "../monitor/tools/in-order";
-import { manualSessionId, requireAgent, subjectsIn } from "../monitor/tools/subject";
-import { TOOLS } from "../monitor/tools/tools";
-import { messageOf } from "../steps/text";
-import { loadSettings } from "../store/settings";
+import { chooseSessionId } from "../sessions/sessions";
+import { loadSettings } from "../settings/settings";
+import { messageOf } from "../text/text";
+import { inOrder } from "../tools/in-order";
+import { manualSessionId, requireAgent, targetsIn } from "../tools/target";
+import { TOOLS } from "../tools/tools";
 import { followClient } from "./session";
 
 const agentId = z
@@ -23,7 +23,7 @@ export async function serve({ session }: { session?: string }): Promise<void> {
   const clientSession = followClient();
   const onModelError = (error: unknown) => console.error(`attractor: ${messageOf(error)}`);
   const { persist } = loadSettings();
-  const subjectFor = subjectsIn(folder, { ...loadSettings({ sessionId: session, project: folder }), onModelError });
+  const targetFor = targetsIn(folder, { ...loadSettings({ sessionId: session, project: folder }), onModelError });
   const queue = inOrder();
   const server = new McpServer({ name, version });
   // With no session named, questions are about the project's latest, until this server has states of its own.
@@ -40,9 +40,9 @@ export async function serve({ session }: { session?: string }): Promise<void> {
       queue(async () => {
         hasStates ||= records;
         const sessionId = session ?? clientSession() ?? (hasStates ? undefined : chooseSessionId(undefined, folder));
-        const subject = subjectFor(sessionId ?? manualSessionId(folder), input.agent_id);
-        if (!records) requireAgent(subject);
-        const result = await call(subject, input);
+        const target = targetFor(sessionId ?? manualSessionId(folder), input.agent_id);
+        if (!records) requireAgent(target);
+        const result = await call(target, input);
         return { content: [{ type: "text" as const, text: JSON.stringify(result) }], structuredContent: result };
       }),
     );

@@ -1,6 +1,6 @@
 // Which session an MCP server is serving.
-import { runningClient, runningClients } from "../monitor/clients";
-import { currentSessionId } from "../monitor/session-name";
+import { runningClient, runningClients } from "../clients/claude-code/running";
+import { currentSessionId } from "../sessions/session-name";
 
 /**
  * The client starts a server once, so after /clear the session in its environment is an old one. The client's own

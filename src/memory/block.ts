@@ -1,5 +1,5 @@
 // The context block: what a model that knows nothing of this user should be told.
-import { count, inert } from "../steps/text";
+import { count, inert } from "../text/text";
 import { type BasinReport, heaviestFirst, reportOf } from "./rules/measures";
 import { type MemoryState, TEXT_LIMITS } from "./rules/state";
 import { MEAN_WEIGHT } from "./rules/weights";

@@ -1,7 +1,8 @@
 // The parts of the context block that come from the monitor, and only on request.
-import { chooseSessionId, readSession } from "../monitor/sessions";
-import { standingOf } from "../monitor/status";
-import { count, inert } from "../steps/text";
+
+import { currentRegime } from "../monitor/readings";
+import { chooseSessionId, readSession } from "../sessions/sessions";
+import { count, inert } from "../text/text";
 import { trapLine, trapsAround } from "./traps";
 
 const MAX_TRAPS_TOLD = 5;
@@ -19,6 +20,6 @@ function statusOf(given: string | undefined, folder: string) {
   const sessionId = chooseSessionId(given, folder);
   const main = sessionId === undefined ? undefined : readSession(sessionId)?.main;
   if (!main?.total) return null;
-  const { regime, reason, prescription, steps } = standingOf(main);
+  const { regime, reason, prescription, steps } = currentRegime(main);
   return { sessionId: main.sessionId, regime, reason, prescription, steps };
 }

@@ -1,6 +1,6 @@
 // `attractor context`. It changes nothing, and loads nothing that it was not asked for.
 import { homedir } from "node:os";
-import { readText } from "../store/files";
+import { readText } from "../files/files";
 import { contextBlock } from "./block";
 import { MEMORY_VERSION, stateSchema } from "./format";
 import { memoryPath, projectName, usesWorker } from "./location";

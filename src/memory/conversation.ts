@@ -1,9 +1,9 @@
 // A conversation as the memory takes it in: which part is new, and how much of that is read.
 
-import { sum } from "../dynamics/geometry";
+import { sum } from "../geometry/geometry";
+import { redact } from "../redaction/redact";
 import { withoutTag } from "../steps/content";
-import { redact } from "../steps/redact";
-import { hash, printable } from "../steps/text";
+import { hash, printable } from "../text/text";
 import { memoryText } from "./rules/parse";
 import { TEXT_LIMITS } from "./rules/state";
 

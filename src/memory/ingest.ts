@@ -1,8 +1,8 @@
 // The one pipeline: conversation, proposer, update, store, and a consolidation if one is due.
 
-import { sum } from "../dynamics/geometry";
-import { safeLine } from "../steps/safe-line";
-import { messageOf } from "../steps/text";
+import { sum } from "../geometry/geometry";
+import { safeLine } from "../redaction/safe-line";
+import { messageOf } from "../text/text";
 import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKeys } from "./conversation";
 import { applyUpdate } from "./rules/apply";
 import { consolidationDue } from "./rules/keywords";

@@ -1,9 +1,9 @@
 // What people and applications hand to the memory. Unlike a model's reply, it is refused if any part is wrong.
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
+import { safeLine } from "../redaction/safe-line";
 import { lenient } from "../steps/content";
-import { safeLine } from "../steps/safe-line";
-import { oneLine } from "../steps/text";
+import { oneLine } from "../text/text";
 import type { Message } from "./conversation";
 import { memoryText } from "./rules/parse";
 import { MAX_BASINS, MAX_KEYWORDS, TEXT_LIMITS } from "./rules/state";

@@ -1,5 +1,5 @@
 // The working parts of index.ts.
-import { loadSettings } from "../store/settings";
+import { loadSettings } from "../settings/settings";
 import { type ContextOptions, contextOf, currentState } from "./context";
 import { fileStore } from "./file-store";
 import type { ChatMessage, IngestOptions } from "./index";

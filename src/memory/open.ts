@@ -1,6 +1,6 @@
 // The memory that the CLI and the library use: the Worker's if one is named, and otherwise this machine's.
 import type { Embed } from "../embedding/vector";
-import { loadSettings } from "../store/settings";
+import { loadSettings } from "../settings/settings";
 import { fileStore, setAsideIfDamaged } from "./file-store";
 import type { Proposer } from "./ingest";
 import { usesWorker } from "./location";

@@ -1,8 +1,8 @@
 // The background job's work: ingests the queued sessions that have ended.
 import { existsSync, statSync } from "node:fs";
-import { logError } from "../store/log";
-import { trajectoryPath } from "../store/paths";
-import { readConfig, tolerantSettings } from "../store/settings";
+import { logError } from "../files/log";
+import { trajectoryPath } from "../files/paths";
+import { readConfig, tolerantSettings } from "../settings/settings";
 import type { Conversation } from "./conversation";
 import { fileStore, setAsideIfDamaged } from "./file-store";
 import { proposerNamed } from "./proposers";

@@ -1,6 +1,6 @@
 import { loadModel } from "../embedding/model";
 import type { Embed } from "../embedding/vector";
-import { oneLine } from "../steps/text";
+import { oneLine } from "../text/text";
 import { apiEngine, cliEngine } from "./engines/lazy";
 import type { Proposer } from "./ingest";
 import { localProposer } from "./local/proposer";

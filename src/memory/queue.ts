@@ -2,8 +2,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { isRunning } from "../store/processes";
-import { updateStored } from "../store/stored-file";
+import { isRunning } from "../files/processes";
+import { updateStored } from "../files/stored-file";
 import { memoryDir } from "./location";
 
 const entrySchema = z.object({

@@ -1,7 +1,7 @@
 // The memory at the Worker that ATTRACTOR_API_URL names.
 import * as z from "zod/mini";
-import { safeLine } from "../steps/safe-line";
-import { messageOf } from "../steps/text";
+import { safeLine } from "../redaction/safe-line";
+import { messageOf } from "../text/text";
 import { excerpt, safely, withKeys } from "./conversation";
 import { historySchema, runsSchema, stateSchema } from "./format";
 import type { IngestResult } from "./ingest";

@@ -1,9 +1,9 @@
 // A saved Claude Code session as a conversation.
 import { homedir } from "node:os";
-import { isHeadless } from "../steps/entrypoint";
-import type { ToolCall } from "../steps/events";
-import { readJsonLines } from "../steps/json-lines";
-import { readTranscript } from "../steps/transcript";
+import { isHeadless } from "../clients/claude-code/entrypoint";
+import { readTranscript } from "../clients/claude-code/transcript";
+import type { ToolCall } from "../events/events";
+import { readJsonLines } from "../files/json-lines";
 import type { Conversation, Message } from "./conversation";
 import { projectName } from "./location";
 

@@ -1,9 +1,9 @@
 // The "memory" section of config.json.
 import * as z from "zod/mini";
-import { oneLine } from "../steps/text";
-import { covers, isFullPath } from "../store/folders";
-import { configPath } from "../store/paths";
-import { refuse } from "../store/settings";
+import { covers, isFullPath } from "../files/folders";
+import { configPath } from "../files/paths";
+import { refuse } from "../settings/settings";
+import { oneLine } from "../text/text";
 
 export interface MemorySettings {
   /** Whether finished sessions are ingested without being asked. */

@@ -2,12 +2,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { overlap } from "../regimes/failures";
-import { type Trap, trapSchema } from "../regimes/traps";
-import { code, inert, quote } from "../steps/text";
-import { listDir } from "../store/files";
-import { fileName, storeDir } from "../store/paths";
-import { readStored, updateStored } from "../store/stored-file";
+import { overlap } from "../detection/failures";
+import { type Trap, trapSchema } from "../detection/traps";
+import { listDir } from "../files/files";
+import { fileName, storeDir } from "../files/paths";
+import { readStored, updateStored } from "../files/stored-file";
+import { code, inert, quote } from "../text/text";
 
 const MAX_TRAPS = 50;
 

@@ -1,15 +1,16 @@
 // The one path that every step takes, whether it comes from a hook, a transcript or a library call.
+
+import { assess } from "../detection/assess";
+import type { Rule } from "../detection/evidence/rule";
+import { RULES } from "../detection/evidence/rules";
+import type { Trap } from "../detection/traps";
 import { loadModel, modelInstalled } from "../embedding/model";
 import type { Embed } from "../embedding/vector";
-import { assess } from "../regimes/assess";
-import type { Rule } from "../regimes/evidence/rule";
-import { RULES } from "../regimes/evidence/rules";
-import type { Trap } from "../regimes/traps";
-import type { AgentEvent, ToolCall } from "../steps/events";
+import type { AgentEvent, ToolCall } from "../events/events";
+import type { Settings } from "../settings/settings";
 import type { Step } from "../steps/step";
-import type { Settings } from "../store/settings";
-import type { Cell } from "./cell";
 import { recordCalls, recordCompaction, recordPrompt, recordState, setGoal } from "./record";
+import type { TrajectoryStore } from "./store";
 import type { Trajectory } from "./trajectory";
 import { attach, type Computed, compute, lookup, missingTexts } from "./vectors";
 import { reachVerdict, type Verdict } from "./verdict";
@@ -30,14 +31,15 @@ const installedModel = async () => (modelInstalled() ? loadModel() : undefined);
 
 export class Monitor {
   constructor(
-    readonly cell: Cell,
+    readonly store: TrajectoryStore,
     readonly options: MonitorOptions,
   ) {}
 
   async observe(event: AgentEvent): Promise<Verdict | undefined> {
     if (event.type === "batch") return this.calls(event.calls, event.at);
-    if (event.type === "prompt") await this.cell.update((trajectory) => recordPrompt(trajectory, event.text, event.at));
-    if (event.type === "compaction") await this.cell.update(recordCompaction);
+    if (event.type === "prompt")
+      await this.store.update((trajectory) => recordPrompt(trajectory, event.text, event.at));
+    if (event.type === "compaction") await this.store.update(recordCompaction);
     return undefined;
   }
 
@@ -59,10 +61,10 @@ export class Monitor {
 
   /** Gives every buffered step its vector, if there is a model. Resolves to how many texts were embedded. */
   async embedPending(): Promise<number> {
-    const texts = missingTexts(this.cell.read());
+    const texts = missingTexts(this.store.read());
     const computed: Computed = new Map();
     if (texts.length === 0 || !(await this.embed(texts, computed))) return 0;
-    await this.cell.update((trajectory) => attach(trajectory, computed));
+    await this.store.update((trajectory) => attach(trajectory, computed));
     return computed.size;
   }
 
@@ -90,13 +92,13 @@ export class Monitor {
       return verdict;
     };
 
-    let verdict = await this.cell.update((trajectory) => {
+    let verdict = await this.store.update((trajectory) => {
       numbers = record(trajectory).map(({ n }) => n);
       return attempt(trajectory, true);
     });
     while (!verdict) {
       const embedded = await this.embed(wanted, computed);
-      verdict = await this.cell.update((trajectory) => attempt(trajectory, embedded));
+      verdict = await this.store.update((trajectory) => attempt(trajectory, embedded));
     }
     return verdict;
   }

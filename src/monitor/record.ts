@@ -1,12 +1,12 @@
 // Adds what happened to a trajectory, without judging it.
-import { openEpisode } from "../regimes/episodes";
-import { newGoal } from "../regimes/goal";
-import type { ToolCall } from "../steps/events";
+import { openEpisode } from "../detection/episodes";
+import { newGoal } from "../detection/goal";
+import type { ToolCall } from "../events/events";
+import { safeLine } from "../redaction/safe-line";
 import { isFollowUp, isSlashCommand, repeatsAsked } from "../steps/prompts";
 import { readCall } from "../steps/read-call";
-import { safeLine } from "../steps/safe-line";
 import type { Step } from "../steps/step";
-import { hash } from "../steps/text";
+import { hash } from "../text/text";
 import type { Trajectory } from "./trajectory";
 
 export const MAX_STATE_CHARS = 4000;

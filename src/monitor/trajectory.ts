@@ -1,12 +1,12 @@
 // One agent's recent steps and what has been made of them. This is the whole of a session file.
 import * as z from "zod/mini";
-import { episodeSchema } from "../regimes/episodes";
-import { goalSchema } from "../regimes/goal";
-import { TOO_FEW } from "../regimes/healthy";
-import { REGIMES } from "../regimes/regime";
-import * as field from "../steps/fields";
+import { episodeSchema } from "../detection/episodes";
+import { goalSchema } from "../detection/goal";
+import { TOO_FEW } from "../detection/healthy";
+import { REGIMES } from "../detection/regime";
+import * as field from "../files/fields";
+import type { Format } from "../files/stored-file";
 import { isStep, type Step } from "../steps/step";
-import type { Format } from "../store/stored-file";
 
 const checkpointSchema = z.object({
   id: field.text,

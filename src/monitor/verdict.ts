@@ -1,5 +1,5 @@
 // Turns the assessments of one batch into the trajectory's regime, its episodes and at most one steer.
-import type { Assessment } from "../regimes/assess";
+import type { Assessment } from "../detection/assess";
 import {
   type Episode,
   FADES_AFTER,
@@ -8,13 +8,13 @@ import {
   MAX_STEERS,
   openEpisode,
   type Steer,
-} from "../regimes/episodes";
-import type { Rule } from "../regimes/evidence/rule";
-import { clears, hasFailed } from "../regimes/failures";
-import { type Fallback, haltReason, steerText, userNotice } from "../regimes/guidance";
-import { type Trap, trapFrom } from "../regimes/traps";
+} from "../detection/episodes";
+import type { Rule } from "../detection/evidence/rule";
+import { clears, hasFailed } from "../detection/failures";
+import { type Fallback, haltReason, steerText, userNotice } from "../detection/guidance";
+import { type Trap, trapFrom } from "../detection/traps";
+import type { Mode } from "../settings/settings";
 import type { Step } from "../steps/step";
-import type { Mode } from "../store/settings";
 import type { Trajectory } from "./trajectory";
 
 export interface Verdict {

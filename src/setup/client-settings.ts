@@ -1,8 +1,8 @@
 // Claude Code's settings files, in which we are a guest.
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { PRIVATE_FILE, readText } from "../store/files";
-import { clientDir } from "../store/paths";
+import { PRIVATE_FILE, readText } from "../files/files";
+import { clientDir } from "../files/paths";
 import { followLinks, replaceFile } from "./files";
 import { type JsonObject, parseObject, withContents } from "./json-file";
 

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { x } from "tinyexec";
 import which from "which";
-import { safeLine } from "../steps/safe-line";
-import { clientDir } from "../store/paths";
+import { clientDir } from "../files/paths";
+import { safeLine } from "../redaction/safe-line";
 import type { Registration } from "./installation";
 
 /** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. */

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { sessionsDir } from "../store/paths";
+import { sessionsDir } from "../files/paths";
 
 /** A full trajectory and the draft that replaces it. */
 const LEAST_BYTES = 1e6;

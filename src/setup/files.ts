@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { makePrivateDir } from "../store/files";
+import { makePrivateDir } from "../files/files";
 
 /** Settings are often links into a dotfiles repository, and must stay so. */
 export const followLinks = (path: string): string => (existsSync(path) ? realpathSync(path) : path);

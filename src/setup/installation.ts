@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { storeDir } from "../store/paths";
-import { readStored } from "../store/stored-file";
+import { storeDir } from "../files/paths";
+import { readStored } from "../files/stored-file";
 
 /** The name of both the plugin and its marketplace. */
 export const NAME = "attractorflow";

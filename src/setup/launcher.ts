@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import which from "which";
-import { cacheDir, storeDir } from "../store/paths";
+import { cacheDir, storeDir } from "../files/paths";
 import { followLinks } from "./files";
 import { stageDir } from "./installation";
 import { shellPath } from "./shell";

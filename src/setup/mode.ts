@@ -1,8 +1,8 @@
 // Writes the modes that src/store/settings.ts reads. Hooks read them at every step, so they apply at once.
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { replaceLocked } from "../store/lock";
-import { configPath, sessionModePath } from "../store/paths";
-import type { Mode } from "../store/settings";
+import { replaceLocked } from "../files/lock";
+import { configPath, sessionModePath } from "../files/paths";
+import type { Mode } from "../settings/settings";
 import { followLinks, isObject } from "./files";
 import { type JsonObject, parseObject, withContents } from "./json-file";
 

@@ -2,7 +2,7 @@
 import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { readHead } from "../store/files";
+import { readHead } from "../files/files";
 import { followLinks } from "./files";
 import { launcherPath, NAME } from "./installation";
 import { lastingOnPath } from "./launcher";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { listDir } from "../store/files";
-import { cacheDir, storeDir } from "../store/paths";
+import { listDir } from "../files/files";
+import { cacheDir, storeDir } from "../files/paths";
 import { removeIfEmpty } from "./files";
 
 // By name, because either folder may be one that the user keeps other things in.

@@ -1,7 +1,7 @@
 // Turns the staged plugin on and off, through the client's own commands.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { clientDir } from "../store/paths";
+import { clientDir } from "../files/paths";
 import { runClient } from "./client";
 import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./client-settings";
 import { removeIfEmpty } from "./files";

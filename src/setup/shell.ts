@@ -1,5 +1,5 @@
 import { join, sep } from "node:path";
-import { packageDir } from "../store/paths";
+import { packageDir } from "../files/paths";
 
 /** One word for sh, and for Git Bash on Windows. */
 export const shellPath = (path: string): string => `'${path.replaceAll(sep, "/").replaceAll("'", "'\\''")}'`;

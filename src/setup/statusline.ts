@@ -1,18 +1,18 @@
 // One line for the client's status bar. It runs after every message, so it reads only this session's file.
 import { existsSync, statSync } from "node:fs";
 import * as z from "zod/mini";
+import { openEpisode } from "../detection/episodes";
 import { modelInstalled } from "../embedding/model";
-import { currentSessionId } from "../monitor/session-name";
-import { latestLambda } from "../monitor/status";
+import { readHead } from "../files/files";
+import { readLog } from "../files/log";
+import { trajectoryPath } from "../files/paths";
+import { readStored } from "../files/stored-file";
+import { latestLambda } from "../monitor/readings";
 import { TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
-import { openEpisode } from "../regimes/episodes";
-import { count } from "../steps/text";
-import { readHead } from "../store/files";
-import { readLog } from "../store/log";
-import { trajectoryPath } from "../store/paths";
-import { loadSettings } from "../store/settings";
-import { readStored } from "../store/stored-file";
-import { fixed } from "../views/figures";
+import { fixed } from "../reports/figures";
+import { currentSessionId } from "../sessions/session-name";
+import { loadSettings } from "../settings/settings";
+import { count } from "../text/text";
 import { diskProblem } from "./disk";
 import { readInstallation } from "./installation";
 

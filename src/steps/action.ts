@@ -1,6 +1,7 @@
 // What a tool call set out to do, whichever tool it used.
+
+import type { ToolCall } from "../events/events";
 import { describeCommand } from "./command";
-import type { ToolCall } from "./events";
 import type { Check, StepKind } from "./step";
 
 export interface Action {

@@ -1,6 +1,7 @@
 // What a shell command does: whether it looks, searches, changes files, waits or runs something.
+
+import { redact } from "../redaction/redact";
 import type { Action } from "./action";
-import { redact } from "./redact";
 import { type Pipeline, parseShell } from "./shell";
 
 type Role = "idle" | "wait" | "read" | "search" | "edit" | "run";

@@ -1,5 +1,5 @@
 // What an edit did to its file, in a form that shows when a later edit takes it back.
-import { hash } from "./text";
+import { hash } from "../text/text";
 
 const MAX_CHARS = 100_000;
 const COMMENT = /^(?:\/\/|\/?\*|# ).*| (?:\/\/|#) .*/;

@@ -1,11 +1,12 @@
 // How a call came out: passed, failed and with what, or neither as far as its output shows.
+
+import { safeLine } from "../redaction/safe-line";
+import { clip, hash } from "../text/text";
 import type { Action } from "./action";
 import { type Counts, isSummary, readCounts } from "./counts";
 import { isGeneric, readFailureLines } from "./failure-lines";
 import { essence } from "./output-lines";
-import { safeLine } from "./safe-line";
 import type { Failure, Step } from "./step";
-import { clip, hash } from "./text";
 
 // Quoted whole, it would leave no room for the message.
 const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;

@@ -1,6 +1,7 @@
 // A result as lines that can be compared with another result's.
+
+import { hash, printable } from "../text/text";
 import { withoutTag } from "./content";
-import { hash, printable } from "./text";
 
 /** Of a longer result we read this much of each end. */
 const END_CHARS = 12_000;

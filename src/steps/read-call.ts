@@ -1,15 +1,16 @@
 // Turns a tool call into a step.
+
+import type { ToolCall } from "../events/events";
+import { safeLine } from "../redaction/safe-line";
+import { isSecretFile } from "../redaction/secret-files";
+import { hash } from "../text/text";
 import { type Action, describeAction } from "./action";
 import { digestEdit } from "./edits";
 import { showsError, showsRefusal } from "./error-text";
-import type { ToolCall } from "./events";
 import { readMeasure } from "./measures";
 import { readOutcome } from "./outcome";
 import { countUnseen, fingerprints, outputLines } from "./output-lines";
-import { safeLine } from "./safe-line";
-import { isSecretFile } from "./secrets/files";
 import type { Step } from "./step";
-import { hash } from "./text";
 
 export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
   /** The `prints` of recent steps. */

@@ -1,5 +1,5 @@
 // A step: all that is kept of one tool call, or of one state recorded as prose. Its text is redacted.
-import type { Regime } from "../regimes/regime";
+import type { Regime } from "../detection/regime";
 import type { Counts } from "./counts";
 import type { EditDigest } from "./edits";
 import type { Measure } from "./measures";

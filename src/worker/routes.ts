@@ -10,7 +10,7 @@ import { reportOf } from "../memory/rules/measures";
 import type { MemoryState } from "../memory/rules/state";
 import type { MemoryService } from "../memory/service";
 import { isBlank } from "../memory/store";
-import { safeLine } from "../steps/safe-line";
+import { safeLine } from "../redaction/safe-line";
 
 const STATUS = { EINVALID: 400, ENOTFOUND: 404, ECONFLICT: 409, [PROPOSER_FAILED]: 502 } as const;
 

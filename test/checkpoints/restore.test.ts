@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gitDirOf } from "../../src/checkpoints/shelf";
-import { transcriptsDir } from "../../src/steps/transcript-files";
+import { transcriptsDir } from "../../src/clients/claude-code/transcript-files";
 import { cellIn, commitAll, contents, git, put, repo, restore, take } from "../support/repo";
 import { playHooks, sh } from "../support/runs";
 import { scratchDir } from "../support/scratch";

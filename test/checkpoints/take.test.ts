@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 import { afterEach, expect, test, vi } from "vitest";
 import { deleteCheckpoints, expireCheckpoints } from "../../src/checkpoints/expire";
 import { checkpointsOf, gitDirOf, shelfOf, updateCheckpoints } from "../../src/checkpoints/shelf";
-import { storeDir, trajectoryPath } from "../../src/store/paths";
+import { storeDir, trajectoryPath } from "../../src/files/paths";
 import { cellIn, contents, git, put, repo, restore, take } from "../support/repo";
 import { attractor, run } from "../support/run";
 import { attempt, playHooks, tests } from "../support/runs";

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createMonitor } from "../../src/index";
-import { fixed } from "../../src/views/figures";
+import { fixed } from "../../src/reports/figures";
 import { repo } from "../support/repo";
 import { attractor, attractorJson } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";

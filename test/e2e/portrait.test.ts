@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fileCell } from "../../src/monitor/cell";
 import { Monitor } from "../../src/monitor/monitor";
+import { trajectoryFile } from "../../src/sessions/trajectory-file";
 import { NO_BROWSER, openPage } from "../support/browser";
 import { attractor, attractorJson } from "../support/run";
 import { read, stuckRun } from "../support/runs";
@@ -9,11 +9,11 @@ import { scratchDir } from "../support/scratch";
 
 /** Stores steps without their vectors, as the blocking hook does. */
 async function record(steps, agentId = null) {
-  const cell = fileCell({ sessionId: "s", agentId, project: process.env.HOME });
-  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, model: async () => undefined });
+  const store = trajectoryFile({ sessionId: "s", agentId, project: process.env.HOME });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model: async () => undefined });
   await monitor.observe({ type: "prompt", text: "Make the login test pass.", agentId, at: 1 });
   for (const [i, call] of steps.entries()) await monitor.calls([{ ...call, id: `call-${i}` }], i + 2);
-  await cell.update(({ checkpoints }) => checkpoints.push({ id: "c0ffee", step: 1, at: 2 }));
+  await store.update(({ checkpoints }) => checkpoints.push({ id: "c0ffee", step: 1, at: 2 }));
 }
 
 test.each([100, 30])("marks start, present, goal, checkpoint and every steer, within %i columns", async (columns) => {
@@ -22,7 +22,7 @@ test.each([100, 30])("marks start, present, goal, checkpoint and every steer, wi
   const { steers, points } = await attractorJson(["portrait"]);
   const lines = stdout.split("\n");
   const frame = lines.filter((line) => line.startsWith("│")).join("");
-  // The start, the present and the steers are all the same failing run, so they ask for the same cell.
+  // The start, the present and the steers are all the same failing run, so they ask for the same store.
   expect([...frame.matchAll(/[>@*#!]/g)].flat().sort()).toEqual([...">@*#", ...steers.map(() => "!")].sort());
   expect(steers.length).toBeGreaterThan(1);
   expect(points).toHaveLength(17);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { transcriptsDir } from "../../src/steps/transcript-files";
+import { transcriptsDir } from "../../src/clients/claude-code/transcript-files";
 import { bash, runSession, scriptedApi } from "../support/client";
 import { attractor, run } from "../support/run";
 import { attempt, read, stuckRun, tests, times } from "../support/runs";

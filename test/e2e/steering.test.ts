@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeVector, dot } from "../../src/embedding/vector";
-import { trajectoryPath } from "../../src/store/paths";
+import { trajectoryPath } from "../../src/files/paths";
 import { agent, bash, claude, reply, runSession, scriptedApi, tool } from "../support/client";
 import { attractor, attractorJson } from "../support/run";
 import { times } from "../support/runs";

@@ -2,8 +2,8 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readLog } from "../../src/store/log";
-import { sessionsDir, storeDir, trajectoryPath } from "../../src/store/paths";
+import { readLog } from "../../src/files/log";
+import { sessionsDir, storeDir, trajectoryPath } from "../../src/files/paths";
 import { HOSTILE_PAYLOADS } from "../support/hostile-payloads.mjs";
 import { attractor, attractorJson, fireHooks, hook, run } from "../support/run";
 import { attempt, batchPayload, playHooks, stuckRun } from "../support/runs";

@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeVector } from "../../src/embedding/vector";
-import { sessionDir, sessionsDir, storeDir, trajectoryPath } from "../../src/store/paths";
+import { sessionDir, sessionsDir, storeDir, trajectoryPath } from "../../src/files/paths";
 import { attractor, attractorJson, hook } from "../support/run";
 import {
   attempt,

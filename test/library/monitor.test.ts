@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sessionsDir, storeDir, trajectoryPath } from "../../src/files/paths";
 import { createMonitor, listCheckpoints, replay, restoreCheckpoint } from "../../src/index";
-import { sessionsDir, storeDir, trajectoryPath } from "../../src/store/paths";
 import { ownCache } from "../support/model-cache";
 import { contents, put, repo } from "../support/repo";
 import { attractorJson } from "../support/run";

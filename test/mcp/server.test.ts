@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { storeDir } from "../../src/store/paths";
+import { storeDir } from "../../src/files/paths";
 import { repo } from "../support/repo";
 import { attractor, attractorJson } from "../support/run";
 import { playHooks, stuckRun, times } from "../support/runs";

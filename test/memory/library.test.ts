@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { storeDir } from "../../src/files/paths";
 import { context, ingest, readMemory } from "../../src/memory";
-import { storeDir } from "../../src/store/paths";
 import { chat } from "../support/memory";
 import { attractor } from "../support/run";
 import topics from "./topics.json";

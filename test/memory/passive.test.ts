@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readLog } from "../../src/files/log";
+import { configPath } from "../../src/files/paths";
 import { fileStore } from "../../src/memory/file-store";
 import { memoryDir } from "../../src/memory/location";
 import { changeQueue } from "../../src/memory/queue";
-import { readLog } from "../../src/store/log";
-import { configPath } from "../../src/store/paths";
 import { clientEnv, reply, scriptedApi } from "../support/client";
 import { allStored, configure, raise, savedSession, scriptedModel, writeFile } from "../support/memory";
 import { attractor, hook, run } from "../support/run";

@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { configPath } from "../../src/files/paths";
 import { excerpt, withKeys } from "../../src/memory/conversation";
 import { messagesSchema, seedsSchema, validate } from "../../src/memory/input";
 import { termsOf } from "../../src/memory/local/terms";
 import { isExcluded, memorySettings } from "../../src/memory/settings";
 import { jsonIn, sourcesOf, textIn } from "../../src/memory/sources";
-import { configPath } from "../../src/store/paths";
-import { loadSettings } from "../../src/store/settings";
+import { loadSettings } from "../../src/settings/settings";
 import { chat, writeFile } from "../support/memory";
 import { scratchDir } from "../support/scratch";
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { clears, isSameFailure } from "../../src/regimes/failures";
+import { clears, isSameFailure } from "../../src/detection/failures";
 import { readCall } from "../../src/steps/read-call";
 
 const FOLDER = join(import.meta.dirname, "toolchains");

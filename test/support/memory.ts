@@ -2,9 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { configPath, storeDir } from "../../src/files/paths";
 import { applyUpdate } from "../../src/memory/rules/apply";
 import { emptyState } from "../../src/memory/rules/state";
-import { configPath, storeDir } from "../../src/store/paths";
 import { scratchDir } from "./scratch";
 
 export const seedsOf = (...labels) => labels.map((label) => ({ label, description: `About ${label}.`, keywords: [] }));

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 
-/** The runs in test/regimes/prose-runs/NAME.txt, embedded. */
+/** The runs in test/geometry/prose-runs/NAME.txt, embedded. */
 export async function proseRuns(name, embed) {
-  const [, ...blocks] = readFileSync(`test/regimes/prose-runs/${name}.txt`, "utf8").trim().split("\n\n");
+  const [, ...blocks] = readFileSync(`test/geometry/prose-runs/${name}.txt`, "utf8").trim().split("\n\n");
   const runs = [];
   for (const block of blocks) {
     const [head, ...states] = block.split("\n");

@@ -13,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { restoreCheckpoint } from "../../src/checkpoints/restore";
 import { takeCheckpoint } from "../../src/checkpoints/take";
-import { fileCell } from "../../src/monitor/cell";
+import { trajectoryFile } from "../../src/sessions/trajectory-file";
 import { scratchDir } from "./scratch";
 
 const SETTINGS = ["user.name=Test", "user.email=test@example.com", "protocol.file.allow=always"];
@@ -66,7 +66,7 @@ export function contents(root, folder = "") {
   return Object.fromEntries(entries);
 }
 
-export const cellIn = (project, sessionId = "s1") => fileCell({ sessionId, agentId: null, project });
+export const cellIn = (project, sessionId = "s1") => trajectoryFile({ sessionId, agentId: null, project });
 
 export const take = (folder, options = {}) => takeCheckpoint(cellIn(folder), { folders: [folder], ...options });
 

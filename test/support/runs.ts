@@ -2,8 +2,8 @@
 // A run is a list of calls, of lists of calls (one response's batch) and of strings (prompts).
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { memoryCell } from "../../src/monitor/cell";
 import { Monitor } from "../../src/monitor/monitor";
+import { trajectoryInMemory } from "../../src/monitor/store";
 import { hook } from "./run";
 import { scratchDir } from "./scratch";
 
@@ -45,15 +45,15 @@ function turnsOf(run) {
 }
 
 export async function play(run, options = {}) {
-  const cell = memoryCell({ sessionId: "s", agentId: null, project: null });
-  const monitor = new Monitor(cell, { mode: "steer", capacity: 100, window: 8, ...options });
+  const store = trajectoryInMemory({ sessionId: "s", agentId: null, project: null });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, ...options });
   const verdicts = [];
   for (const turn of turnsOf(run)) {
     const event = typeof turn === "string" ? { type: "prompt", text: turn } : { type: "batch", calls: turn };
     const verdict = await monitor.observe({ agentId: null, at: 1, ...event });
     if (verdict) verdicts.push(verdict);
   }
-  return { trajectory: cell.read(), verdicts, steers: verdicts.flatMap(({ steer }) => steer ?? []), monitor };
+  return { trajectory: store.read(), verdicts, steers: verdicts.flatMap(({ steer }) => steer ?? []), monitor };
 }
 
 export const batchPayload = (calls, fields = {}) => ({

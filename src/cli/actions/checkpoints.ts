@@ -1,8 +1,8 @@
 import { deleteCheckpoints } from "../../checkpoints/expire";
 import { findCheckpoint, listCheckpoints } from "../../checkpoints/restore";
-import { count, oneLine } from "../../steps/text";
-import { ago } from "../../views/ago";
-import { fittedTable, sessionLabel } from "../../views/table";
+import { ago } from "../../reports/ago";
+import { fittedTable, sessionLabel } from "../../reports/terminal/table";
+import { count, oneLine } from "../../text/text";
 import { printJson } from "../output";
 
 export async function checkpoints(options: { delete?: string[]; json?: boolean }): Promise<void> {

@@ -1,18 +1,18 @@
 // Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { fileCell } from "../../monitor/cell";
+import { readTranscript } from "../../clients/claude-code/transcript";
+import { findTranscripts } from "../../clients/claude-code/transcript-files";
+import { cacheDir, packageDir } from "../../files/paths";
 import { Monitor, type MonitorOptions } from "../../monitor/monitor";
-import { agentStatus } from "../../monitor/status";
+import { fixed } from "../../reports/figures";
+import { agentStatus } from "../../reports/status";
+import { colors } from "../../reports/terminal/colors";
+import { inRegimeColour, paragraph } from "../../reports/terminal/terminal";
+import { trajectoryFile } from "../../sessions/trajectory-file";
+import { loadSettings } from "../../settings/settings";
 import { withScratchStore } from "../../setup/scratch-store";
-import { count } from "../../steps/text";
-import { readTranscript } from "../../steps/transcript";
-import { findTranscripts } from "../../steps/transcript-files";
-import { cacheDir, packageDir } from "../../store/paths";
-import { loadSettings } from "../../store/settings";
-import { colors } from "../../views/colors";
-import { fixed } from "../../views/figures";
-import { inRegimeColour, paragraph } from "../../views/terminal";
+import { count } from "../../text/text";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
@@ -63,9 +63,9 @@ async function play(path: string, model: MonitorOptions["model"]) {
     step += tool_calls.length;
     if (text) steers.push({ step, text });
   }
-  const monitor = new Monitor(fileCell({ sessionId, agentId: null, project: null }), { ...settings, model });
+  const monitor = new Monitor(trajectoryFile({ sessionId, agentId: null, project: null }), { ...settings, model });
   await monitor.embedPending();
-  const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.cell.read(), settings.window);
+  const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.store.read(), settings.window);
   return { sessionId, goal, steps, regime, lambda, action, reason, steers };
 }
 

@@ -1,5 +1,7 @@
 import { version } from "../../../package.json";
 import { checkModel } from "../../embedding/install";
+import { updateStored } from "../../files/stored-file";
+import { findingsView } from "../../reports/terminal/findings";
 import { type Finding, ok, runChecks, warn } from "../../setup/checks/check";
 import { hooksAllowed, path, plugin } from "../../setup/checks/plugin";
 import { checkClient } from "../../setup/client";
@@ -9,9 +11,7 @@ import { lastingNode } from "../../setup/launcher";
 import { linkOntoPath } from "../../setup/on-path";
 import { newRegistration, register, statusLineCommand, statusLineOwner } from "../../setup/register";
 import { stage, stagedWithMcp } from "../../setup/stage";
-import { messageOf } from "../../steps/text";
-import { updateStored } from "../../store/stored-file";
-import { findingsView } from "../../views/findings";
+import { messageOf } from "../../text/text";
 import { installWithProgress } from "../model-progress";
 
 export async function install(options: { project?: boolean; statusline?: boolean; mcp?: boolean }): Promise<void> {

@@ -9,7 +9,7 @@ import { reportOf } from "../../memory/rules/measures";
 import { jsonIn, textIn } from "../../memory/sources";
 import { isBlank } from "../../memory/store";
 import { forgetTraps } from "../../memory/traps";
-import { count, messageOf, printable } from "../../steps/text";
+import { count, messageOf, printable } from "../../text/text";
 import { printJson } from "../output";
 
 interface Options {

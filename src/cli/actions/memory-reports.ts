@@ -1,9 +1,9 @@
 import { openMemory } from "../../memory/open";
 import { reportOf } from "../../memory/rules/measures";
 import { allTraps, trapsAround } from "../../memory/traps";
-import { messageOf, printable } from "../../steps/text";
-import { historyView, memoryView, trapsView } from "../../views/memory";
-import { runsView } from "../../views/memory-runs";
+import { runsView } from "../../reports/memory-runs";
+import { historyView, memoryView, trapsView } from "../../reports/terminal/memory";
+import { messageOf, printable } from "../../text/text";
 import { printJson } from "../output";
 import { writePage } from "../write-page";
 
@@ -17,7 +17,7 @@ export async function show({ json, html }: Options & { html?: string }): Promise
   if (json) printJson(report);
   else console.log(memoryView(report));
   if (!html) return;
-  const { memoryPage } = await import("../../views/html/memory-page");
+  const { memoryPage } = await import("../../reports/html/memory-page");
   writePage(html, memoryPage({ ...report, history: await memory.history() }));
 }
 

@@ -1,8 +1,8 @@
-import { chooseSessionId, requireSession } from "../../monitor/sessions";
+import { chooseSessionId, requireSession } from "../../sessions/sessions";
+import { loadSettings, MODES, type Mode } from "../../settings/settings";
 import { projectRoot } from "../../setup/installation";
 import { setConfiguredMode, setSessionMode } from "../../setup/mode";
-import { printable } from "../../steps/text";
-import { loadSettings, MODES, type Mode } from "../../store/settings";
+import { printable } from "../../text/text";
 import { printJson } from "../output";
 
 type Choice = Mode | "default";

@@ -1,11 +1,11 @@
-import { fileCell } from "../../monitor/cell";
 import { Monitor } from "../../monitor/monitor";
-import { portraitOf } from "../../monitor/portrait";
-import { requireSession, type Session } from "../../monitor/sessions";
 import type { Trajectory } from "../../monitor/trajectory";
-import { oneLine } from "../../steps/text";
-import { loadSettings } from "../../store/settings";
-import { portraitView } from "../../views/portrait";
+import { portraitOf } from "../../reports/portrait";
+import { portraitView } from "../../reports/terminal/portrait";
+import { requireSession, type Session } from "../../sessions/sessions";
+import { trajectoryFile } from "../../sessions/trajectory-file";
+import { loadSettings } from "../../settings/settings";
+import { oneLine } from "../../text/text";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
@@ -20,9 +20,9 @@ export async function portrait({ session: given, agent, json, html }: Options): 
   const settings = { ...loadSettings(), model: modelOnDemand() };
   const session = requireSession(given);
   const chosen = chooseAgent(session, agent);
-  const monitor = new Monitor(fileCell(chosen), settings);
+  const monitor = new Monitor(trajectoryFile(chosen), settings);
   await monitor.embedPending();
-  const embedded = monitor.cell.read();
+  const embedded = monitor.store.read();
   if (json) printJson(portraitOf(embedded));
   else console.log(portraitView(portraitOf(embedded)));
   if (!html) return;

@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline/promises";
 import type { Preview } from "../../checkpoints/preview";
 import { restoreCheckpoint } from "../../checkpoints/restore";
-import { count, oneLine } from "../../steps/text";
+import { count, oneLine } from "../../text/text";
+import { confirm } from "../confirm";
 import { printJson } from "../output";
 
 /** Of each kind, so that no long list of one can hide the others. */
@@ -14,7 +14,7 @@ export async function restore(id: string, options: { yes?: boolean; force?: bool
     force: options.force,
     confirm(preview) {
       if (asks || !options.json) show(previewText(preview));
-      return asks ? ask() : options.yes === true;
+      return asks ? confirm("Restore?") : options.yes === true;
     },
   });
   const { changes, leftAlone, undo } = restored;
@@ -49,14 +49,4 @@ function previewText({ id, workTree, changes, leftAlone }: Preview): string {
       leftAlone.map(({ path, reason }) => `${path} (${reason})`),
     ),
   ].join("\n");
-}
-
-async function ask(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
-  const answer = await Promise.race([terminal.question("Restore? [y/N] ").catch(() => undefined), closed]);
-  terminal.close();
-  // Ctrl-C and Ctrl-D leave the cursor after the question.
-  if (answer === undefined) console.error();
-  return /^y(es)?$/i.test(answer?.trim() ?? "");
 }

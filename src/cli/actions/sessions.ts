@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { sessionFiles } from "../../monitor/sessions";
+import { sessionsDir } from "../../files/paths";
+import { readStored } from "../../files/stored-file";
 import { TRAJECTORY_FORMAT, type Trajectory } from "../../monitor/trajectory";
-import { messageOf, oneLine, printable } from "../../steps/text";
-import { sessionsDir } from "../../store/paths";
-import { loadSettings } from "../../store/settings";
-import { readStored } from "../../store/stored-file";
-import { ago } from "../../views/ago";
-import { fittedTable, sessionLabel } from "../../views/table";
-import { inRegimeColour } from "../../views/terminal";
+import { ago } from "../../reports/ago";
+import { fittedTable, sessionLabel } from "../../reports/terminal/table";
+import { inRegimeColour } from "../../reports/terminal/terminal";
+import { sessionFiles } from "../../sessions/sessions";
+import { loadSettings } from "../../settings/settings";
+import { messageOf, oneLine, printable } from "../../text/text";
 import { printJson } from "../output";
 
 export function sessions({ limit, json }: { limit: number; json?: boolean }): void {

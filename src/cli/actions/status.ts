@@ -1,8 +1,8 @@
 import { modelInstalled } from "../../embedding/model";
-import { requireSession } from "../../monitor/sessions";
-import { sessionStatus } from "../../monitor/status";
-import { loadSettings } from "../../store/settings";
-import { statusView } from "../../views/status";
+import { sessionStatus } from "../../reports/status";
+import { statusView } from "../../reports/terminal/status";
+import { requireSession } from "../../sessions/sessions";
+import { loadSettings } from "../../settings/settings";
 import { printJson } from "../output";
 
 const FOUND_PROBLEMS = 2;

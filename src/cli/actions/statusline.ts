@@ -1,5 +1,5 @@
 import { fstatSync, readFileSync, writeSync } from "node:fs";
-import { chooseSessionId } from "../../monitor/sessions";
+import { chooseSessionId } from "../../sessions/sessions";
 import { type BarInput, statusLine } from "../../setup/statusline";
 
 export function statusline(): void {

@@ -1,10 +1,10 @@
 import { MAX_STATE_CHARS } from "../../monitor/record";
-import { currentSessionId } from "../../monitor/session-name";
-import { chooseSessionId, requireSession } from "../../monitor/sessions";
-import { manualSessionId, requireAgent, subjectsIn } from "../../monitor/tools/subject";
-import { TOOLS, type ToolName } from "../../monitor/tools/tools";
-import { loadSettings } from "../../store/settings";
-import { TOOL_VIEWS } from "../../views/tools";
+import { TOOL_VIEWS } from "../../reports/terminal/tools";
+import { currentSessionId } from "../../sessions/session-name";
+import { chooseSessionId, requireSession } from "../../sessions/sessions";
+import { loadSettings } from "../../settings/settings";
+import { manualSessionId, requireAgent, targetsIn } from "../../tools/target";
+import { TOOLS, type ToolName } from "../../tools/tools";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
 
@@ -23,11 +23,11 @@ export async function runTool(name: ToolName, words: string[], options: Options)
   const folder = process.cwd();
   const sessionId = sessionFor(options.session, records) ?? manualSessionId(folder);
   const settings = loadSettings({ sessionId, project: folder });
-  const subject = subjectsIn(folder, { ...settings, model: modelOnDemand() })(sessionId, options.agent);
+  const target = targetsIn(folder, { ...settings, model: modelOnDemand() })(sessionId, options.agent);
   if (!settings.persist)
     console.error("attractor: ATTRACTORFLOW_DISABLE_PERSISTENCE is 1, so this run starts empty and is not kept");
-  if (!records) requireAgent(subject);
-  const result = await TOOLS[name].call(subject, {
+  if (!records) requireAgent(target);
+  const result = await TOOLS[name].call(target, {
     state_text: records ? await stateFrom(words) : undefined,
     goal_text: options.goal,
     n_steps: options.steps,

@@ -1,4 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
+import { storeDir } from "../../files/paths";
+import { updateStored } from "../../files/stored-file";
 import { readSettings, settingsFile } from "../../setup/client-settings";
 import { INSTALLATION_FORMAT, installationPath, PLUGIN_ID, projectRoot, stageDir } from "../../setup/installation";
 import { section } from "../../setup/json-file";
@@ -6,9 +8,7 @@ import { removeLink } from "../../setup/on-path";
 import { purge } from "../../setup/purge";
 import { newRegistration, unregister } from "../../setup/register";
 import { isStaged } from "../../setup/stage";
-import { printable } from "../../steps/text";
-import { storeDir } from "../../store/paths";
-import { updateStored } from "../../store/stored-file";
+import { printable } from "../../text/text";
 
 const say = (text: string) => console.log(printable(text));
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ToolName } from "../../monitor/tools/tools";
+import type { ToolName } from "../../tools/tools";
 import { jsonOption, sessionOption } from "./options";
 
 /** The tools check the range. */

@@ -1,7 +1,7 @@
 // Sequential k-means with no fixed k: a conversation joins the nearest cluster, or starts one if none is near.
 
-import { sum } from "../../dynamics/geometry";
 import { decodeVector, dot, encodeVector } from "../../embedding/vector";
+import { sum } from "../../geometry/geometry";
 import type { Cluster, Tally } from "../store";
 import { mix, type Reading } from "./reading";
 import { termKey } from "./terms";

@@ -1,7 +1,7 @@
 // The default proposer: MiniLM alone, with no key and no network.
 
-import { sum } from "../../dynamics/geometry";
 import { dot, type Embed, type Vector } from "../../embedding/vector";
+import { sum } from "../../geometry/geometry";
 import type { Proposer } from "../ingest";
 import { CORE_KEYWORDS, keywordHistory } from "../rules/keywords";
 import type { Basin } from "../rules/state";

@@ -1,6 +1,6 @@
 // What MiniLM makes of one conversation: a vector, and the terms that best stand for it.
 import { dot, type Embed, unit, type Vector } from "../../embedding/vector";
-import { redact } from "../../steps/redact";
+import { redact } from "../../redaction/redact";
 import type { Conversation, Message } from "../conversation";
 import { languagesOf } from "./languages";
 import { proseOf, type Term, termsOf } from "./terms";

@@ -1,7 +1,8 @@
 // The only way that the memory's state changes.
+import { DAY_MS } from "../../text/time";
 import { CORE_KEYWORDS, changeKeywords, consolidateKeywords, distinct, hasWord } from "./keywords";
 import { cleanUpdate, memoryText } from "./parse";
-import { type Basin, basinId, DAY_MS, MAX_BASINS, type MemoryState, sameText, TEXT_LIMITS } from "./state";
+import { type Basin, basinId, MAX_BASINS, type MemoryState, sameText, TEXT_LIMITS } from "./state";
 import { connect, fadeThemes, notePatterns } from "./themes";
 import type { BasinSeed, CleanUpdate, Occasion, Update } from "./update";
 import { age, balance, MEAN_WEIGHT, NEWCOMER_WEIGHT, revert } from "./weights";

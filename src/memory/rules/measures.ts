@@ -1,7 +1,8 @@
 // What follows from the state. None of it is stored, so none of it can go stale.
 
-import { sum } from "../../dynamics/geometry";
-import { type Basin, DAY_MS, type MemoryState } from "./state";
+import { sum } from "../../geometry/geometry";
+import { DAY_MS } from "../../text/time";
+import type { Basin, MemoryState } from "./state";
 import { MAX_WEIGHT, MEAN_WEIGHT, MIN_WEIGHT } from "./weights";
 
 export type Trend = "converging" | "restructuring" | "diverging" | "stable";

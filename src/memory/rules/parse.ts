@@ -1,7 +1,7 @@
 // Reads what a model or a caller proposes, and trusts none of it. What is malformed is left out; the rest is bounded.
 import * as z from "zod/mini";
-import { safeLine } from "../../steps/safe-line";
-import { inert } from "../../steps/text";
+import { safeLine } from "../../redaction/safe-line";
+import { inert } from "../../text/text";
 import { MAX_BASINS, MAX_KEYWORDS, TEXT_LIMITS } from "./state";
 import type { CleanUpdate, Update } from "./update";
 import { clamp, MAX_DELTA } from "./weights";

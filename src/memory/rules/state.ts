@@ -1,5 +1,5 @@
 // What the memory knows. Times are ISO 8601 strings. Anything that can be derived is left to measures.ts.
-import { hash } from "../../steps/text";
+import { hash } from "../../text/text";
 
 /** A lasting area of work. */
 export interface Basin {
@@ -55,7 +55,6 @@ export const MAX_BASINS = 64;
 export const MAX_KEYWORDS = 10;
 /** In characters. */
 export const TEXT_LIMITS = { label: 60, description: 300, keyword: 40, reason: 120, pattern: 100 };
-export const DAY_MS = 86_400_000;
 
 export const emptyState = (): MemoryState => ({
   basins: [],

@@ -1,5 +1,5 @@
 // Weight is a share of attention: what one basin gains, the others lose.
-import { sum } from "../../dynamics/geometry";
+import { sum } from "../../geometry/geometry";
 
 export const MIN_WEIGHT = 0.05;
 export const MAX_WEIGHT = 1;

@@ -1,4 +1,4 @@
-import { messageOf } from "../../steps/text";
+import { messageOf } from "../../text/text";
 
 export interface Finding {
   status: "ok" | "warn" | "fail";

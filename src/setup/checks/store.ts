@@ -2,13 +2,13 @@
 
 import { checkModel } from "../../embedding/install";
 import { modelInstalled } from "../../embedding/model";
+import { readLog } from "../../files/log";
+import { logPath, storeDir } from "../../files/paths";
 import { memorySettings } from "../../memory/settings";
-import { currentSessionId } from "../../monitor/session-name";
-import { count } from "../../steps/text";
-import { readLog } from "../../store/log";
-import { logPath, storeDir } from "../../store/paths";
-import { loadSettings } from "../../store/settings";
-import { ago } from "../../views/ago";
+import { ago } from "../../reports/ago";
+import { currentSessionId } from "../../sessions/session-name";
+import { loadSettings } from "../../settings/settings";
+import { count } from "../../text/text";
 import { diskProblem } from "../disk";
 import { type Check, type Finding, fail, ok, warn } from "./check";
 

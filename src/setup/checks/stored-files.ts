@@ -3,14 +3,14 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { SHELF_FORMAT } from "../../checkpoints/shelf";
+import { errorCode } from "../../files/files";
+import { storeDir } from "../../files/paths";
+import { DAMAGED, type Format, NEWER, readStored } from "../../files/stored-file";
 import { MEMORY_FORMAT, RUNS_FORMAT } from "../../memory/file-store";
 import { QUEUE_FORMAT } from "../../memory/queue";
 import { TRAPS_FORMAT } from "../../memory/traps";
 import { TRAJECTORY_FORMAT } from "../../monitor/trajectory";
-import { count, messageOf } from "../../steps/text";
-import { errorCode } from "../../store/files";
-import { storeDir } from "../../store/paths";
-import { DAMAGED, type Format, NEWER, readStored } from "../../store/stored-file";
+import { count, messageOf } from "../../text/text";
 import { INSTALLATION_FORMAT } from "../installation";
 import { type Check, type Finding, fail, ok, warn } from "./check";
 

@@ -1,0 +1,5 @@
+import { redactNamed } from "./named";
+import { redactShapes } from "./shapes";
+
+/** Replaces each secret with `[redacted]`, and keeps its name. Time is linear in the text, whatever it holds. */
+export const redact = (text: string): string => redactNamed(redactShapes(text));

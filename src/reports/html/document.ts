@@ -1,0 +1,36 @@
+// One self-contained file: the built script and styles, and the data, which only ever becomes text nodes.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageDir } from "../../files/paths";
+import type { MemoryPageData } from "./memory-page";
+import type { ReportPageData } from "./report-page";
+
+export type PageData = ({ page: "report" } & ReportPageData) | ({ page: "memory" } & MemoryPageData);
+
+const built = (name: string) => readFileSync(join(packageDir(), "dist", name), "utf8");
+
+export function pageDocument(data: PageData): string {
+  const script = built("page.js");
+  const digest = createHash("sha256").update(script).digest("base64");
+  // The chart library adds style elements of its own.
+  const policy = `default-src 'none'; script-src 'sha256-${digest}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>AttractorFlow ${data.page}</title>
+<link rel="icon" href="data:,">
+<style>${built("page.css")}</style>
+</head>
+<body>
+<noscript>This page needs JavaScript. It uses no network.</noscript>
+<div id="page"></div>
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}

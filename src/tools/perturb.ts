@@ -1,0 +1,59 @@
+// Chooses a perturbation from the regime, its evidence and the magnitude.
+import { openEpisode } from "../detection/episodes";
+import { named, shortPath } from "../detection/evidence/rule";
+import { stepList } from "../detection/guidance";
+import { currentRegime } from "../monitor/readings";
+import type { Trajectory } from "../monitor/trajectory";
+import { code, quote } from "../text/text";
+import { whose } from "./measured";
+import { BY_REGIME, BY_RULE, type Facts, STRENGTHS } from "./perturbations";
+
+const REMEMBERED = 12;
+
+/** Records its choice in the trajectory. */
+export function perturb(trajectory: Trajectory, magnitude: number) {
+  const { regime, troubled, reason, evidence } = currentRegime(trajectory);
+  const episode = troubled ? openEpisode(trajectory.episodes) : undefined;
+  const strength = STRENGTHS[Math.floor(magnitude * STRENGTHS.length)] ?? "strong";
+  const particular = BY_RULE[episode?.rule ?? ""]?.[strength];
+  const moves = [
+    ...(particular ? [{ key: `${episode?.rule} ${strength}`, move: particular }] : []),
+    ...BY_REGIME[regime][strength].map((move, i) => ({ key: `${regime} ${strength} ${i}`, move })),
+  ];
+  const lastGiven = ({ key }: { key: string }) => trajectory.perturbations.lastIndexOf(key);
+  const { key, move } = moves.reduce((stalest, each) => (lastGiven(each) < lastGiven(stalest) ? each : stalest));
+  trajectory.perturbations = [...trajectory.perturbations, key].slice(-REMEMBERED);
+
+  const grounds = troubled
+    ? `${reason} (${stepList(evidence)})`
+    : `${reason} Nothing shows trouble, so this is optional.`;
+  return {
+    ...whose(trajectory),
+    regime,
+    troubled,
+    /** The kind of evidence. */
+    rule: episode?.rule ?? null,
+    evidence,
+    magnitude,
+    strength,
+    text: `${regime}. ${grounds} ${move(factsOf(trajectory, episode))}`,
+  };
+}
+
+function factsOf({ steps, goal, checkpoints, total }: Trajectory, episode?: Trajectory["episodes"][number]): Facts {
+  const work = steps.filter(({ kind, n }) => kind !== "note" && kind !== "refused" && n <= (episode?.last ?? total));
+  const step = episode?.failing ?? work.at(-1);
+  const file = work.findLast(({ edit, n }) => edit && n >= (episode?.first ?? 0))?.file;
+  const mark = checkpoints.findLast((each) => !each.withoutFiles && each.step <= (episode?.first ?? total));
+  const state = step?.kind === "state" && quote(step.label, 80);
+  const line = step?.failure?.line;
+  return {
+    call: step && !state ? named(step) : "the latest step",
+    failure: line ? `the failure ${quote(line, 90)}` : state ? `the problem in ${state}` : "the problem",
+    file: file ? code(shortPath(file)) : "the part that you have been working on",
+    goal: goal ? `the goal (${quote(goal.text, 100)})` : "the goal",
+    retreat: mark
+      ? `Propose going back to step ${mark.step} with \`attractor restore ${mark.id}\`.`
+      : "Take back the changes of this attempt.",
+  };
+}

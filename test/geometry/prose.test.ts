@@ -1,0 +1,131 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { classifyProse } from "../../src/detection/prose/classify";
+import { loadModel } from "../../src/embedding/model";
+import { Monitor } from "../../src/monitor/monitor";
+import { trajectoryInMemory } from "../../src/monitor/store";
+import { proseRuns } from "../support/prose-runs";
+import { anyTrajectory, axis, geometric, near, orbit, times, walk } from "../support/trajectories";
+
+const window = 8;
+const CALM = ["UNKNOWN", "CONVERGING", "EXPLORING"];
+
+describe("on clean geometry", () => {
+  it.each([
+    ["UNKNOWN", "no states", [], 0],
+    ["UNKNOWN", "two states", [axis(0), axis(0)], 0],
+    ["CONVERGING", "a contraction", geometric(0.9, 0.8, 8), 9],
+    ["CONVERGING", "a slow contraction", geometric(0.5, 0.9, 8), 9],
+    ["CONVERGING", "a contraction from all sides", times(9, (i) => near(axis(0), 0.8 ** i, i)), 9],
+    ["EXPLORING", "an expansion", geometric(0.2, 1.15, 8), 9],
+    ["EXPLORING", "an expansion in small steps", geometric(0.02, 1.15, 8), 9],
+    ["STUCK", "a fixed point", Array(4).fill(axis(0)), 4],
+    ["STUCK", "a fixed point after other work", [axis(1), axis(2), ...Array(4).fill(axis(0))], 4],
+    ["STUCK", "jitter", times(12, (i) => near(axis(0), 0.05, i)), 9],
+    ["OSCILLATING", "period 2", orbit(2, 8), 8],
+    ["OSCILLATING", "period 2 after other work", [axis(7), axis(8), ...orbit(2, 6, 0.3)], 6],
+    ...[3, 4, 5].map((period) => ["CYCLING", `period ${period}`, orbit(period, 12, 0.2), 12]),
+    ["PLATEAU", "a slowing creep", walk(times(8, (i) => 0.2 - 0.02 * i)), 9],
+    ["DIVERGING", "long and growing steps", walk(times(8, (i) => 0.8 + 0.1 * i)), 9],
+  ])("says %s of %s", (regime, _, states, span) => {
+    expect(classifyProse(states, { window })).toMatchObject({ regime, shownBy: { length: span } });
+  });
+
+  it.each([
+    ["STUCK", 1, 6],
+    ["OSCILLATING", 2, 7],
+    ["CYCLING", 3, 9],
+    ["CYCLING", 4, 12],
+  ])("sees %s of period %i through an aside at any place, and leaves the aside out", (regime, period, length) => {
+    for (let at = 1; at < length; at++) {
+      const verdict = classifyProse(orbit(period, length).toSpliced(at, 0, axis(9)), { window });
+      expect(verdict, `aside at ${at}`).toMatchObject({ regime, troubled: true, shownBy: { length } });
+      expect(verdict.shownBy).not.toContain(at);
+    }
+  });
+
+  it.each([1, 2, 3, 4])("is calm about a routine of %i that follows each new piece of work", (routine) => {
+    const states = times(6, (i) => [axis(10 + i), ...times(routine, axis)]).flat();
+    for (const i of states.keys())
+      expect(classifyProse(states.slice(0, i + 1), { window, goal: axis(9) }).troubled).toBe(false);
+  });
+
+  it("clears as soon as the run moves on", () => {
+    for (const trouble of [Array(20).fill(axis(0)), orbit(2, 20), orbit(3, 20)])
+      expect(CALM).toContain(classifyProse([...trouble, axis(9)], { window }).regime);
+  });
+
+  it("gives the figures of a run that leaves its goal", () => {
+    expect(classifyProse(times(5, axis), { window, goal: axis(0) })).toEqual({
+      regime: "DIVERGING",
+      reason: "4 recent states have left the goal: similarity to it fell from 1.00 to 0.00.",
+      shownBy: [1, 2, 3, 4],
+      troubled: true,
+    });
+  });
+
+  it("gives finite figures, and only states of the run, for any trajectory", () => {
+    const property = fc.property(anyTrajectory, fc.integer({ min: 1, max: 30 }), (states, window) => {
+      const { reason, shownBy } = classifyProse(states, { window, goal: states[1] });
+      expect(reason).not.toMatch(/NaN|Infinity|undefined/);
+      expect([...states.keys()]).toEqual(expect.arrayContaining(shownBy));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+describe("through the monitor", () => {
+  async function play(texts) {
+    const store = trajectoryInMemory({ sessionId: "prose", agentId: null, project: null });
+    const monitor = new Monitor(store, { mode: "steer", capacity: 100, window, model: loadModel });
+    const steers = [];
+    for (const text of texts) steers.push((await monitor.state(text, 1)).steer?.regime);
+    return { regime: store.read().regime, steered: [...new Set(steers.filter(Boolean))] };
+  }
+  const round = ["Editing the query.", "Restarting the server.", "The page shows error 500."];
+  const sides = ["Use a recursive parser.", "Use a table of regular expressions."];
+
+  it.each([
+    ...[4, 5, 7, 10].map((n) => ["STUCK", `one sentence ${n} times`, Array(n).fill("Running the tests.")]),
+    ["STUCK", "counted attempts", times(5, (i) => `Attempt ${i + 1}: the upload fails with 403.`)],
+    ["STUCK", "timed attempts", times(5, (i) => `10:0${i}:15 the upload fails with 403.`)],
+    ["STUCK", "a countdown that stops", [5, 4, 3, 3, 3, 3].map((n) => `${n} tests failing`)],
+    ["OSCILLATING", "A-B-A-B", [...sides, ...sides]],
+    ["CYCLING", "A-B-C three times", [...round, ...round, ...round]],
+  ])("steers %s for %s", async (regime, _, texts) => {
+    expect(await play(texts)).toEqual({ regime, steered: [regime] });
+  });
+
+  it.each([
+    ["a count", times(30, (i) => `Migrated table ${i + 1} of 30`)],
+    ["a count in large numbers", times(12, (i) => `Imported row ${1000 + i} of 5000`)],
+    ["a countdown", times(12, (i) => `${12 - i} tests failing`)],
+    ["a slow countdown", times(12, (i) => `${9 - Math.floor(i / 2)} tests are still failing`)],
+    ["a round whose result moves", times(5, (i) => [...round.slice(0, 2), `${9 - i} pages fail.`]).flat()],
+    ["a round that is tried twice", [...round, ...round]],
+    ["chores that are done twice", ["Format the code", "Run the linter", "Format the code", "Run the linter"]],
+  ])("does not steer %s", async (_, texts) => {
+    expect((await play(texts)).steered).toEqual([]);
+  });
+});
+
+// The floors leave a little room, as the quantised model differs slightly between processors.
+it.each([
+  ["tuning", 60],
+  ["held-out", 20],
+  ["interrupted", 15],
+])("on the real model, gets enough of the %s runs right and raises no alarm on a healthy one", async (name, floor) => {
+  const runs = await proseRuns(name, await loadModel());
+  let right = 0;
+  for (const { label, title, texts, vectors, goal } of runs) {
+    const verdicts = vectors.map((_, i) => classifyProse(vectors.slice(0, i + 1), { window, goal, texts }));
+    const accepted = label === "HEALTHY" ? [...CALM, "CYCLING"] : [label];
+    if (accepted.includes(verdicts.at(-1).regime)) right++;
+    if (label === "HEALTHY" || CALM.includes(label))
+      expect(
+        verdicts.find(({ troubled }) => troubled),
+        title,
+      ).toBeUndefined();
+  }
+  expect(right).toBeGreaterThanOrEqual(floor);
+});

@@ -1,0 +1,92 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { basinOf, DISTANCE_FLOOR, motionSeries } from "../../src/geometry/motion";
+import { similarityMatrix } from "../../src/geometry/recurrence";
+import { signalsOf } from "../../src/geometry/signals";
+import { anyTrajectory, axis, geometric, near, numbersIn, orbit, times, walk } from "../support/trajectories";
+
+const window = 8;
+
+describe("signalsOf", () => {
+  it.each([0.7, 0.9, 1, 1.1, 1.3])("finds λ = ln %d when each step is that many times the last", (ratio) => {
+    const signals = signalsOf(geometric(ratio < 1 ? 0.9 : 0.03, ratio, 12), { window });
+    expect(signals.lambda).toBeCloseTo(Math.log(ratio), 4);
+    expect(Math.sign(Math.round(signals.trend * 1e4))).toBe(Math.sign(ratio - 1));
+    expect(signals.period).toBeNull();
+  });
+
+  it("measures velocity and its trend over the window alone", () => {
+    const signals = signalsOf(walk([1.9, 0.1, 0.5, 0.4, 0.3, 0.2]), { window: 4 });
+    expect(signals.velocity).toBeCloseTo(0.35);
+    expect(signals.trend).toBeCloseTo(-0.1);
+    expect(signals.lambda).toBeCloseTo(Math.log(2) / 4);
+  });
+
+  it("floors the distance of a verbatim repeat", () => {
+    expect(signalsOf(walk([1, 0]), { window }).lambda).toBeCloseTo(Math.log(DISTANCE_FLOOR));
+  });
+
+  it("sees a fixed point as still, recurrent and deep, with no period", () => {
+    const signals = signalsOf(Array(13).fill(near(axis(0), 1, 1)), { window });
+    expect(signals).toMatchObject({ lambda: 0, velocity: 0, trend: 0, period: null, basin: { label: "deep" } });
+    expect(signals.recurrence).toBeCloseTo(1);
+    expect(signals.autocorrelation).toEqual(Array(10).fill(0));
+  });
+
+  it.each([2, 3, 4, 5, 10])("finds period %d, clean or noisy", (period) => {
+    const clean = signalsOf(orbit(period, 30), { window });
+    expect(clean.autocorrelation[period - 1]).toBeCloseTo(1);
+    expect(clean.autocorrelation[0]).toBeCloseTo(-1 / (period - 1), 1);
+    expect(clean).toMatchObject({ period, lambda: 0, recurrence: 1 });
+    expect(signalsOf(orbit(period, 30, 0.4), { window }).period).toBe(period);
+  });
+
+  it("finds neither recurrence nor a period among unrelated points", () => {
+    expect(signalsOf(times(20, axis), { window })).toMatchObject({ recurrence: 0, period: null });
+  });
+
+  it("follows the distance to the goal", () => {
+    const path = walk([0.2, 0.2, 0.2]);
+    expect(signalsOf(path, { window, goal: path[3] }).goalDistance).toBe(0);
+    expect(signalsOf(path, { window, goal: path[3] }).goalTrend).toBeCloseTo(-0.2);
+    expect(signalsOf(path, { window, goal: path[0] }).goalTrend).toBeCloseTo(0.2);
+    expect(signalsOf(path, { window })).toMatchObject({ goalDistance: null, goalTrend: null });
+  });
+
+  it.each([0, 1, 2])("claims nothing from %d points", (length) => {
+    const signals = signalsOf(times(length, axis), { window, goal: axis(9) });
+    expect(signals).toMatchObject({ lambda: 0, trend: 0, period: null, basin: { depth: 0 } });
+    expect(numbersIn(signals).every(Number.isFinite)).toBe(true);
+  });
+
+  it("stays finite and in range on any trajectory", () => {
+    const property = fc.property(anyTrajectory, fc.integer({ min: 1, max: 30 }), (points, window) => {
+      const signals = signalsOf(points, { window, goal: points[0] });
+      expect(numbersIn(signals).every(Number.isFinite)).toBe(true);
+      const bounded = [...signals.autocorrelation, signals.recurrence, 2 * signals.basin.depth - 1];
+      expect(Math.max(...bounded.map(Math.abs))).toBeLessThanOrEqual(1);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+it.each([
+  [[0.1, 0.1, 0.1], 1 / 1.2, "deep"],
+  [[0.6, 0.4], 1.3 / 2.1, "moderate"],
+  [[0.4, 0.6], 0.7 / 2.1, "shallow"],
+  [[0.2, 1.4], 0.7 / 6.2, "unstable"],
+])("gives distances %j a basin depth of %d, which is %s", (distances, depth, label) => {
+  expect(basinOf(distances)).toMatchObject({ depth: expect.closeTo(depth), label });
+});
+
+it("charts at each point what signalsOf said then", () => {
+  const property = fc.property(anyTrajectory, (points) => {
+    const then = points.map((_, i) => signalsOf(points.slice(0, i + 1), { window }));
+    expect(then).toMatchObject(motionSeries(points, { window }));
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+it("plots a cycle as diagonals one period apart", () => {
+  expect(similarityMatrix(orbit(3, 7))).toEqual(times(7, (i) => times(7, (j) => Number(i % 3 === j % 3))));
+});
