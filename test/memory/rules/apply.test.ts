@@ -4,7 +4,8 @@ import { stateSchema } from "../../../src/memory/format";
 import { applyUpdate } from "../../../src/memory/rules/apply";
 import { consolidationDue, keywordHistory } from "../../../src/memory/rules/keywords";
 import { reportOf } from "../../../src/memory/rules/measures";
-import { DAY_MS, emptyState } from "../../../src/memory/rules/state";
+import { emptyState } from "../../../src/memory/rules/state";
+import { DAY_MS } from "../../../src/text/time";
 import { raise, seeded, seedsOf } from "../../support/memory";
 
 const three = () => seeded("Research", "Systems", "Creative");
