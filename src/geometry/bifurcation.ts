@@ -2,7 +2,8 @@
 import { kmeans } from "ml-kmeans";
 import { centroid, cosine, distance, mean, type Point } from "./geometry";
 
-const STRETCH = 24;
+/** How many of the latest steps are searched for a fork. */
+export const FORK_SPAN = 24;
 const SMALLEST_BRANCH = 3;
 /** Centres closer than this are two wordings of one thing, however tight each group is. */
 const MIN_SEPARATION = 0.5;
@@ -50,7 +51,7 @@ function silhouettes(own: Point[], other: Point[]): number[] {
 }
 
 export function bifurcationOf(vectors: readonly Point[], { tools }: BifurcationOptions = {}): Bifurcation {
-  const points = vectors.slice(-STRETCH);
+  const points = vectors.slice(-FORK_SPAN);
   const offset = vectors.length - points.length;
   const indices = points.map((_, i) => offset + i);
   // k-means cannot seed two centres on one spot.
@@ -80,4 +81,32 @@ export function bifurcationOf(vectors: readonly Point[], { tools }: BifurcationO
 function overlap(a: string[], b: string[]): number {
   const share = (group: string[], tool: string) => mean(group.map((used) => Number(used === tool)));
   return [...new Set(a)].reduce((total, tool) => total + Math.min(share(a, tool), share(b, tool)), 0);
+}
+
+export interface ForkStep {
+  vector: Point;
+  /** A state's text, or a call's label. */
+  label: string;
+  /** What a tool call did, such as "edit" or "run". States in prose have none, or "state". */
+  kind?: string;
+}
+
+export interface Branch {
+  /** Indices into the steps given, in order. */
+  steps: number[];
+  /** The index of the step nearest to the branch's centre, which names it. */
+  typical: number;
+}
+
+/** The two branches, the earlier first, or null if the latest steps show no fork. */
+export function findFork(steps: readonly ForkStep[]): [Branch, Branch] | null {
+  const vectors = steps.map(({ vector }) => vector);
+  const { type, branches } = bifurcationOf(vectors, { tools: steps.map(({ kind = "state" }) => kind) });
+  if (type === "NONE") return null;
+  const branchOf = (indices: number[]): Branch => {
+    const centre = centroid(indices.map((i) => vectors[i] ?? []));
+    const offset = (i: number) => distance(vectors[i] ?? [], centre);
+    return { steps: indices, typical: indices.reduce((best, i) => (offset(i) < offset(best) ? i : best)) };
+  };
+  return [branchOf(branches[0]), branchOf(branches[1])];
 }

@@ -1,7 +1,7 @@
 // The signals that are cheap enough for a hook. bifurcation.ts and projection.ts load libraries, and stand apart.
 import { distance, type Point, slope, stepDistances } from "./geometry";
 import { type Basin, basinOf, type Motion, motionOf } from "./motion";
-import { autocorrelation, MAX_LAG, periodOf, recurrence } from "./recurrence";
+import { autocorrelation, MAX_LAG, periodOf, returnDistance } from "./recurrence";
 
 export interface SignalOptions {
   window: number;
@@ -15,8 +15,8 @@ export interface Signals extends Motion {
   autocorrelation: number[];
   /** The lag at which the run repeats itself, if it does. */
   period: number | null;
-  /** Near 1 when the latest points have all been visited before. */
-  recurrence: number;
+  /** Near 0 when the latest points have all been visited before; null under two points. */
+  returnDistance: number | null;
   /** From the latest point; null without a goal or a point. */
   goalDistance: number | null;
   /** The change in that distance per step: above 0 the run is moving away. */
@@ -36,7 +36,7 @@ export function signalsOf(vectors: readonly Point[], { window, goal }: SignalOpt
     distances,
     autocorrelation: correlations,
     period: periodOf(correlations, stretch.length),
-    recurrence: recurrence(vectors, window),
+    returnDistance: returnDistance(vectors),
     goalDistance: toGoal.at(-1) ?? null,
     goalTrend: toGoal.length ? slope(toGoal) : null,
     basin: basinOf(distances),

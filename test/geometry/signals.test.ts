@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { basinOf, DISTANCE_FLOOR, motionSeries } from "../../src/geometry/motion";
-import { similarityMatrix } from "../../src/geometry/recurrence";
+import { returnDistance, returnDistanceSeries, similarityMatrix } from "../../src/geometry/recurrence";
 import { signalsOf } from "../../src/geometry/signals";
 import { anyTrajectory, axis, geometric, near, numbersIn, orbit, times, walk } from "../support/trajectories";
 
@@ -29,7 +29,7 @@ describe("signalsOf", () => {
   it("sees a fixed point as still, recurrent and deep, with no period", () => {
     const signals = signalsOf(Array(13).fill(near(axis(0), 1, 1)), { window });
     expect(signals).toMatchObject({ lambda: 0, velocity: 0, trend: 0, period: null, basin: { label: "deep" } });
-    expect(signals.recurrence).toBeCloseTo(1);
+    expect(signals.returnDistance).toBe(0);
     expect(signals.autocorrelation).toEqual(Array(10).fill(0));
   });
 
@@ -37,12 +37,15 @@ describe("signalsOf", () => {
     const clean = signalsOf(orbit(period, 30), { window });
     expect(clean.autocorrelation[period - 1]).toBeCloseTo(1);
     expect(clean.autocorrelation[0]).toBeCloseTo(-1 / (period - 1), 1);
-    expect(clean).toMatchObject({ period, lambda: 0, recurrence: 1 });
+    expect(clean).toMatchObject({ period, lambda: 0, returnDistance: 0 });
     expect(signalsOf(orbit(period, 30, 0.4), { window }).period).toBe(period);
   });
 
   it("finds neither recurrence nor a period among unrelated points", () => {
-    expect(signalsOf(times(20, axis), { window })).toMatchObject({ recurrence: 0, period: null });
+    expect(signalsOf(times(20, axis), { window })).toMatchObject({
+      returnDistance: expect.closeTo(Math.SQRT2),
+      period: null,
+    });
   });
 
   it("follows the distance to the goal", () => {
@@ -63,7 +66,7 @@ describe("signalsOf", () => {
     const property = fc.property(anyTrajectory, fc.integer({ min: 1, max: 30 }), (points, window) => {
       const signals = signalsOf(points, { window, goal: points[0] });
       expect(numbersIn(signals).every(Number.isFinite)).toBe(true);
-      const bounded = [...signals.autocorrelation, signals.recurrence, 2 * signals.basin.depth - 1];
+      const bounded = [...signals.autocorrelation, 2 * signals.basin.depth - 1];
       expect(Math.max(...bounded.map(Math.abs))).toBeLessThanOrEqual(1);
     });
     fc.assert(property, { seed: 1 });
@@ -83,10 +86,18 @@ it("charts at each point what signalsOf said then", () => {
   const property = fc.property(anyTrajectory, (points) => {
     const then = points.map((_, i) => signalsOf(points.slice(0, i + 1), { window }));
     expect(then).toMatchObject(motionSeries(points, { window }));
+    expect(then.map((signals) => signals.returnDistance)).toEqual(returnDistanceSeries(points));
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 it("plots a cycle as diagonals one period apart", () => {
   expect(similarityMatrix(orbit(3, 7))).toEqual(times(7, (i) => times(7, (j) => Number(i % 3 === j % 3))));
+});
+
+it("counts a return only to one of the ten points before", () => {
+  expect(returnDistance(orbit(10, 40))).toBe(0);
+  expect(returnDistance(orbit(11, 40))).toBeCloseTo(Math.SQRT2);
+  expect(returnDistance([...orbit(2, 20), axis(5), axis(6)])).toBeCloseTo((2 * Math.SQRT2) / 8);
+  expect(returnDistance([axis(0)])).toBeNull();
 });
