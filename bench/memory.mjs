@@ -7,7 +7,14 @@ import { evalSets, importSource, loadModel, ROOT } from "./support/source.mjs";
 const ORDERS = 20;
 const INGESTS = 500;
 
-const modules = ["block", "file-store", "local/proposer", "location", "service", "volatile-store"];
+const modules = [
+  "context/block",
+  "stores/file-store",
+  "proposers/local/proposer",
+  "stores/location",
+  "service/service",
+  "stores/volatile-store",
+];
 const { contextBlock, fileStore, localProposer, memoryPath, storeService, volatileStore } = importSource(
   ...modules.map((name) => `memory/${name}`),
 );

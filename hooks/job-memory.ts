@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { runJob } from "../src/hooks/background";
-import { ingestQueued } from "../src/memory/passive";
+import { ingestQueued } from "../src/memory/ingest/passive";
 
 /** The client writes a transcript's last records a moment after it has run the hook. */
 const TRANSCRIPT_LAG_MS = 400;

@@ -3,7 +3,7 @@
 import { isHeadless } from "../clients/claude-code/entrypoint";
 import { modelInstalled } from "../embedding/model";
 import { logError } from "../files/log";
-import { changeQueue, isReady } from "../memory/queue";
+import { changeQueue, isReady } from "../memory/ingest/queue";
 import { isExcluded, memorySettings } from "../memory/settings";
 import { currentSessionId } from "../sessions/session-name";
 import { startJob } from "./background";

@@ -1,20 +1,20 @@
 // The memory, for other applications. Whatever reads a file or loads a model is imported when it is first used.
-import type { ContextOptions } from "./context";
-import type { Engine } from "./engines/engine";
-import type { IngestResult } from "./ingest";
+import type { ContextOptions } from "./context/context";
+import type { Engine } from "./proposers/engines/engine";
 import type { MemoryReport } from "./rules/measures";
+import type { IngestResult } from "./service/pipeline";
 
-export { type BlockOptions, contextBlock } from "./block";
-export type { ContextOptions } from "./context";
-export type { ApiOptions, Engine, EngineOptions } from "./engines/engine";
-export { apiEngine, cliEngine } from "./engines/lazy";
-export type { Ingested, IngestResult, Skipped } from "./ingest";
-export { buildUpdatePrompt, type Prompt } from "./prompts";
+export { type BlockOptions, contextBlock } from "./context/block";
+export type { ContextOptions } from "./context/context";
+export type { ApiOptions, Engine, EngineOptions } from "./proposers/engines/engine";
+export { apiEngine, cliEngine } from "./proposers/engines/lazy";
+export { buildUpdatePrompt, type Prompt } from "./proposers/prompts";
 export { applyUpdate } from "./rules/apply";
 export type { BasinReport, MemoryReport } from "./rules/measures";
 export { parseUpdate } from "./rules/parse";
 export { type Basin, type Connection, emptyState, type MemoryState, type Pattern } from "./rules/state";
 export type { BasinChange, BasinSeed, Occasion, Update } from "./rules/update";
+export type { Ingested, IngestResult, Skipped } from "./service/pipeline";
 
 /** A message as chat APIs write it. Only the text of the user and the assistant is read. */
 export interface ChatMessage {

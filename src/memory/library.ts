@@ -1,14 +1,14 @@
 // The working parts of index.ts.
 import { loadSettings } from "../settings/settings";
-import { type ContextOptions, contextOf, currentState } from "./context";
-import { fileStore } from "./file-store";
+import { type ContextOptions, contextOf, currentState } from "./context/context";
 import type { ChatMessage, IngestOptions } from "./index";
-import { messagesSchema, validate } from "./input";
-import { modelProposer } from "./model-proposer";
-import { openForChange, openMemory } from "./open";
+import { modelProposer } from "./proposers/model-proposer";
 import { reportOf } from "./rules/measures";
-import type { MemoryStore } from "./store";
-import { volatileStore } from "./volatile-store";
+import { messagesSchema, validate } from "./service/input";
+import { openForChange, openMemory } from "./service/open";
+import { fileStore } from "./stores/file-store";
+import type { MemoryStore } from "./stores/store";
+import { volatileStore } from "./stores/volatile-store";
 
 /** Without persistence, changes go to a copy of the memory that lasts as long as the process. */
 let copy: Promise<MemoryStore> | undefined;

@@ -4,8 +4,8 @@ import { isHeadless } from "../clients/claude-code/entrypoint";
 import { readTranscript } from "../clients/claude-code/transcript";
 import type { ToolCall } from "../events/events";
 import { readJsonLines } from "../files/json-lines";
-import type { Conversation, Message } from "./conversation";
-import { projectName } from "./location";
+import type { Conversation, Message } from "./rules/conversation";
+import { projectName } from "./stores/location";
 
 export interface SavedSession {
   conversation: Conversation;

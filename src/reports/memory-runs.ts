@@ -1,7 +1,7 @@
 // What proposers did, in a terminal.
 import wrapAnsi from "wrap-ansi";
-import type { IngestResult } from "../memory/ingest";
-import type { Run } from "../memory/store";
+import type { IngestResult } from "../memory/service/pipeline";
+import type { Run } from "../memory/stores/store";
 import { count, oneLine, printable } from "../text/text";
 import { moment } from "./terminal/memory";
 import { table } from "./terminal/table";

@@ -1,8 +1,8 @@
 // The Cloudflare Worker: a gate in front of one Durable Object, which holds the memory.
 import { Hono } from "hono";
-import { httpEngine } from "../memory/engines/api";
-import { modelProposer } from "../memory/model-proposer";
-import { storeService } from "../memory/service";
+import { httpEngine } from "../memory/proposers/engines/api";
+import { modelProposer } from "../memory/proposers/model-proposer";
+import { storeService } from "../memory/service/service";
 import { MAX_BODY_BYTES, withinLimit } from "./body";
 import { gate } from "./gate";
 import { routes } from "./routes";

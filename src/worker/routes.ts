@@ -1,16 +1,17 @@
 // The HTTP face of a memory.
 import { type Context, Hono } from "hono";
 import * as z from "zod/mini";
-import { contextBlock } from "../memory/block";
-import { MAX_CHARS } from "../memory/conversation";
-import { memorySchema } from "../memory/format";
-import { PROPOSER_FAILED } from "../memory/ingest";
-import { fault, messagesSchema, seedSchema, seedsSchema, validate } from "../memory/input";
+import { contextBlock } from "../memory/context/block";
+import { MAX_CHARS } from "../memory/rules/conversation";
 import { reportOf } from "../memory/rules/measures";
 import type { MemoryState } from "../memory/rules/state";
-import type { MemoryService } from "../memory/service";
-import { isBlank } from "../memory/store";
+import { messagesSchema, seedSchema, seedsSchema, validate } from "../memory/service/input";
+import { PROPOSER_FAILED } from "../memory/service/pipeline";
+import type { MemoryService } from "../memory/service/service";
+import { memorySchema } from "../memory/stores/format";
+import { isBlank } from "../memory/stores/store";
 import { safeLine } from "../redaction/safe-line";
+import { fault } from "../text/errors";
 
 const STATUS = { EINVALID: 400, ENOTFOUND: 404, ECONFLICT: 409, [PROPOSER_FAILED]: 502 } as const;
 

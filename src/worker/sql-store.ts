@@ -1,6 +1,6 @@
 // The memory in a Durable Object's SQLite database. Its calls are synchronous, so nothing can come between them.
-import { MEMORY_VERSION, memorySchema } from "../memory/format";
-import { emptyMemory, MAX_RUNS, type Memory, type MemoryStore } from "../memory/store";
+import { MEMORY_VERSION, memorySchema } from "../memory/stores/format";
+import { emptyMemory, MAX_RUNS, type Memory, type MemoryStore } from "../memory/stores/store";
 import type { Storage } from "./runtime";
 
 const schema = memorySchema();

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
-import { memoryDir } from "../../src/memory/location";
+import { memoryDir } from "../../src/memory/stores/location";
 import topics from "../memory/topics.json";
 import { bash, CLIENT_DIR, runSession, scriptedApi } from "../support/client";
 import { configure, questionOf, scriptedModel, writeFile } from "../support/memory";

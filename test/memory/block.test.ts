@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { contextBlock } from "../../src/memory/block";
+import { contextBlock } from "../../src/memory/context/block";
 import { applyUpdate } from "../../src/memory/rules/apply";
 import { emptyState } from "../../src/memory/rules/state";
 import { raise, seeded } from "../support/memory";

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { storeDir } from "../../src/files/paths";
-import { memoryDir, memoryPath } from "../../src/memory/location";
+import { memoryDir, memoryPath } from "../../src/memory/stores/location";
 import { keepTrap } from "../../src/memory/traps";
 import { clientEnv, reply, scriptedApi } from "../support/client";
 import { allStored, chat, configure, raise, savedSession, scriptedModel, seedsOf, writeFile } from "../support/memory";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { excerpt, firstUncounted, MAX_CHARS, markCounted, withKeys } from "../../src/memory/conversation";
+import { excerpt, firstUncounted, MAX_CHARS, markCounted, withKeys } from "../../src/memory/rules/conversation";
 import { chat } from "../support/memory";
 
 test("keys do not collide among more conversations than the record holds", () => {

@@ -2,11 +2,11 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { apiEngine, cliEngine } from "../../src/memory/engines/lazy";
-import { fileStore } from "../../src/memory/file-store";
-import { modelProposer } from "../../src/memory/model-proposer";
-import { buildUpdatePrompt } from "../../src/memory/prompts";
-import { storeService } from "../../src/memory/service";
+import { apiEngine, cliEngine } from "../../src/memory/proposers/engines/lazy";
+import { modelProposer } from "../../src/memory/proposers/model-proposer";
+import { buildUpdatePrompt } from "../../src/memory/proposers/prompts";
+import { storeService } from "../../src/memory/service/service";
+import { fileStore } from "../../src/memory/stores/file-store";
 import { CLIENT_DIR, clientEnv, reply, scriptedApi } from "../support/client";
 import { chat, raise, scriptedModel, seedsOf, writeFile } from "../support/memory";
 import { scratchDir } from "../support/scratch";

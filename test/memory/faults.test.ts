@@ -5,9 +5,9 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, truncateSync, utimesSy
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fileStore } from "../../src/memory/file-store";
-import { memoryDir, memoryPath } from "../../src/memory/location";
-import { changeQueue } from "../../src/memory/queue";
+import { changeQueue } from "../../src/memory/ingest/queue";
+import { fileStore } from "../../src/memory/stores/file-store";
+import { memoryDir, memoryPath } from "../../src/memory/stores/location";
 import { allStored, savedSession, writeFile } from "../support/memory";
 import { ownCache, weightsFile } from "../support/model-cache";
 import { attractor, hook, run } from "../support/run";

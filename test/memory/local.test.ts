@@ -1,11 +1,11 @@
 // The local proposer, with the real model.
 import { expect, test } from "vitest";
 import { loadModel } from "../../src/embedding/model";
-import { contextBlock } from "../../src/memory/block";
-import { localProposer } from "../../src/memory/local/proposer";
-import { termsOf } from "../../src/memory/local/terms";
-import { storeService } from "../../src/memory/service";
-import { volatileStore } from "../../src/memory/volatile-store";
+import { contextBlock } from "../../src/memory/context/block";
+import { localProposer } from "../../src/memory/proposers/local/proposer";
+import { termsOf } from "../../src/memory/proposers/local/terms";
+import { storeService } from "../../src/memory/service/service";
+import { volatileStore } from "../../src/memory/stores/volatile-store";
 import { chat, seeded } from "../support/memory";
 import topics from "./topics.json";
 

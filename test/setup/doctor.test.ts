@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { beforeEach, describe, expect, test } from "vitest";
 import { updateCheckpoints } from "../../src/checkpoints/shelf";
-import { fileStore } from "../../src/memory/file-store";
-import { changeQueue } from "../../src/memory/queue";
+import { changeQueue } from "../../src/memory/ingest/queue";
+import { fileStore } from "../../src/memory/stores/file-store";
 import { claude } from "../support/client";
 import { ownCache, weightsFile } from "../support/model-cache";
 import { attractor } from "../support/run";

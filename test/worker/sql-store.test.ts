@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { emptyMemory } from "../../src/memory/store";
+import { emptyMemory } from "../../src/memory/stores/store";
 import { sqlStore } from "../../src/worker/sql-store";
 
 test.each(["", "null", '{"state": private', '{"version":1}', JSON.stringify({ version: 2, ...emptyMemory() })])(

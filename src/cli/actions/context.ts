@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { type ContextOptions, contextOf, currentState } from "../../memory/context";
+import { type ContextOptions, contextOf, currentState } from "../../memory/context/context";
 import { reportOf } from "../../memory/rules/measures";
 import { printJson } from "../output";
 

@@ -1,5 +1,5 @@
-import { openMemory } from "../../memory/open";
 import { reportOf } from "../../memory/rules/measures";
+import { openMemory } from "../../memory/service/open";
 import { allTraps, trapsAround } from "../../memory/traps";
 import { runsView } from "../../reports/memory-runs";
 import { historyView, memoryView, trapsView } from "../../reports/terminal/memory";

@@ -3,7 +3,7 @@
 import type { Trap } from "../../detection/traps";
 import { MAX_CONSOLIDATIONS } from "../../memory/rules/keywords";
 import { type BasinReport, heaviestFirst, type MemoryReport } from "../../memory/rules/measures";
-import type { Snapshot } from "../../memory/store";
+import type { Snapshot } from "../../memory/stores/store";
 import { trapLine } from "../../memory/traps";
 import { count, oneLine, printable } from "../../text/text";
 import { day } from "../wording";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { stateSchema } from "../../../src/memory/format";
 import { applyUpdate } from "../../../src/memory/rules/apply";
 import { consolidationDue, keywordHistory } from "../../../src/memory/rules/keywords";
 import { reportOf } from "../../../src/memory/rules/measures";
 import { emptyState } from "../../../src/memory/rules/state";
+import { stateSchema } from "../../../src/memory/stores/format";
 import { DAY_MS } from "../../../src/text/time";
 import { raise, seeded, seedsOf } from "../../support/memory";
 

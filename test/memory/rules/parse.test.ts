@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildUpdatePrompt } from "../../../src/memory/prompts";
+import { buildUpdatePrompt } from "../../../src/memory/proposers/prompts";
 import { parseKeywords, parseSummary, parseUpdate } from "../../../src/memory/rules/parse";
 import { raise, seeded } from "../../support/memory";
 

@@ -3,13 +3,13 @@ import { createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
-import { findTranscripts, requireTranscript } from "../clients/claude-code/transcript-files";
-import { decodeText } from "../files/files";
-import { tolerantSettings } from "../settings/settings";
-import type { Conversation } from "./conversation";
-import { messagesSchema, validate } from "./input";
-import { glanceAt, readSavedSession } from "./sessions";
-import { isExcluded, type MemorySettings } from "./settings";
+import { findTranscripts, requireTranscript } from "../../clients/claude-code/transcript-files";
+import { decodeText } from "../../files/files";
+import { tolerantSettings } from "../../settings/settings";
+import type { Conversation } from "../rules/conversation";
+import { messagesSchema, validate } from "../service/input";
+import { glanceAt, readSavedSession } from "../sessions";
+import { isExcluded, type MemorySettings } from "../settings";
 
 export interface Source {
   name: string;

@@ -2,11 +2,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { errorCode, listDir } from "../files/files";
-import { replaceLocked } from "../files/lock";
-import { storeDir } from "../files/paths";
-import { DAMAGED, readStored, serialise, updateStored } from "../files/stored-file";
-import { messageOf } from "../text/text";
+import { errorCode, listDir } from "../../files/files";
+import { replaceLocked } from "../../files/lock";
+import { storeDir } from "../../files/paths";
+import { DAMAGED, readStored, serialise, updateStored } from "../../files/stored-file";
+import { messageOf } from "../../text/text";
 import { MEMORY_VERSION, memorySchema, runsSchema } from "./format";
 import { memoryDir, memoryPath } from "./location";
 import { emptyMemory, MAX_RUNS, type MemoryStore } from "./store";

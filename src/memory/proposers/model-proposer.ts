@@ -1,8 +1,9 @@
 // A language model as the proposer: a cheap one summarises, and a strong one proposes the update.
+
+import { parseKeywords, parseSummary, parseUpdate } from "../rules/parse";
 import type { Engine } from "./engines/engine";
-import type { Proposer } from "./ingest";
 import { buildConsolidationPrompt, buildSummaryPrompt, buildUpdatePrompt, type Prompt } from "./prompts";
-import { parseKeywords, parseSummary, parseUpdate } from "./rules/parse";
+import type { Proposer } from "./proposer";
 
 const SUMMARY_MODEL = "claude-haiku-4-5";
 const UPDATE_MODEL = "claude-opus-5";

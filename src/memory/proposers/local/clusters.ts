@@ -1,8 +1,8 @@
 // Sequential k-means with no fixed k: a conversation joins the nearest cluster, or starts one if none is near.
 
-import { decodeVector, dot, encodeVector } from "../../embedding/vector";
-import { sum } from "../../geometry/geometry";
-import type { Cluster, Tally } from "../store";
+import { decodeVector, dot, encodeVector } from "../../../embedding/vector";
+import { sum } from "../../../geometry/geometry";
+import type { Cluster, Tally } from "../../stores/store";
 import { mix, type Reading } from "./reading";
 import { termKey } from "./terms";
 

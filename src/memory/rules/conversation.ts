@@ -1,11 +1,11 @@
 // A conversation as the memory takes it in: which part is new, and how much of that is read.
 
-import { sum } from "../geometry/geometry";
-import { redact } from "../redaction/redact";
-import { withoutTag } from "../steps/content";
-import { hash, printable } from "../text/text";
-import { memoryText } from "./rules/parse";
-import { TEXT_LIMITS } from "./rules/state";
+import { sum } from "../../geometry/geometry";
+import { redact } from "../../redaction/redact";
+import { withoutTag } from "../../steps/content";
+import { hash, printable } from "../../text/text";
+import { memoryText } from "./parse";
+import { TEXT_LIMITS } from "./state";
 
 export interface Message {
   role: "user" | "assistant";

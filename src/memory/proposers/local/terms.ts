@@ -1,6 +1,6 @@
 // The words and two-word phrases that a conversation keeps coming back to.
-import type { Message } from "../conversation";
-import { TEXT_LIMITS } from "../rules/state";
+import type { Message } from "../../rules/conversation";
+import { TEXT_LIMITS } from "../../rules/state";
 import { isCommon } from "./common-words";
 
 export interface Term {

@@ -1,29 +1,17 @@
 // The one pipeline: conversation, proposer, update, store, and a consolidation if one is due.
 
-import { sum } from "../geometry/geometry";
-import { safeLine } from "../redaction/safe-line";
-import { messageOf } from "../text/text";
-import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKeys } from "./conversation";
-import { applyUpdate } from "./rules/apply";
-import { consolidationDue } from "./rules/keywords";
-import { reportOf, type Trend } from "./rules/measures";
-import type { Basin, MemoryState } from "./rules/state";
-import type { Occasion, Update } from "./rules/update";
-import { advance, type Cluster, type Memory, type MemoryStore, type Provenance, type Run } from "./store";
-
-export interface Proposal {
-  summary: string;
-  vibes: string[];
-  /** Runs under the store's lock, on the memory as it is by then. It must be quick, and may be called again. */
-  decide(memory: Memory, isNew: boolean): { update: Update; clusters?: Cluster[] };
-}
-
-export interface Proposer extends Provenance {
-  /** The slow part. Undefined if the conversation is about nothing. */
-  propose(conversation: Conversation, memory: Memory): Promise<Proposal | undefined>;
-  /** At most five keywords that cover all that the basin has had. */
-  consolidate(basin: Basin): Promise<string[]>;
-}
+import { sum } from "../../geometry/geometry";
+import { safeLine } from "../../redaction/safe-line";
+import { fault } from "../../text/errors";
+import { messageOf } from "../../text/text";
+import type { Proposal, Proposer } from "../proposers/proposer";
+import { applyUpdate } from "../rules/apply";
+import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKeys } from "../rules/conversation";
+import { consolidationDue } from "../rules/keywords";
+import { reportOf, type Trend } from "../rules/measures";
+import type { MemoryState } from "../rules/state";
+import type { Occasion, Update } from "../rules/update";
+import { advance, type Memory, type MemoryStore, type Provenance, type Run } from "../stores/store";
 
 export interface Ingested {
   applied: true;
@@ -70,7 +58,7 @@ export async function ingestInto(
   const proposal = await proposer.propose(safely(conversation, messages), memory).catch(async (cause: unknown) => {
     const error = safeLine(messageOf(cause), 500);
     await logRun(store, { ...run, error });
-    throw Object.assign(new Error(error), { code: PROPOSER_FAILED });
+    throw fault(PROPOSER_FAILED, error);
   });
   if (!proposal) return { applied: false, reason: "nothing to learn" };
 

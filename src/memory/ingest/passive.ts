@@ -1,15 +1,15 @@
 // The background job's work: ingests the queued sessions that have ended.
 import { existsSync, statSync } from "node:fs";
-import { logError } from "../files/log";
-import { trajectoryPath } from "../files/paths";
-import { readConfig, tolerantSettings } from "../settings/settings";
-import type { Conversation } from "./conversation";
-import { fileStore, setAsideIfDamaged } from "./file-store";
-import { proposerNamed } from "./proposers";
+import { logError } from "../../files/log";
+import { trajectoryPath } from "../../files/paths";
+import { readConfig, tolerantSettings } from "../../settings/settings";
+import { proposerNamed } from "../proposers/by-name";
+import type { Conversation } from "../rules/conversation";
+import { type MemoryService, storeService } from "../service/service";
+import { readSavedSession } from "../sessions";
+import { isExcluded, memorySettings } from "../settings";
+import { fileStore, setAsideIfDamaged } from "../stores/file-store";
 import { changeQueue, type Entry, isReady } from "./queue";
-import { type MemoryService, storeService } from "./service";
-import { readSavedSession } from "./sessions";
-import { isExcluded, memorySettings } from "./settings";
 
 /** Enough to outlast a weekend offline, and few enough that a session that always fails stops costing quota. */
 const MAX_FAILURES = 10;
@@ -23,7 +23,7 @@ export async function ingestQueued(): Promise<void> {
   if (!settings.passive) return;
   if (!settings.upload) await setAsideIfDamaged();
   const service: MemoryService = settings.upload
-    ? (await import("./remote")).remoteService()
+    ? (await import("../service/remote")).remoteService()
     : storeService(fileStore, proposerNamed(settings.proposer, settings.summaryModel));
 
   for (let entry = await claim(); entry; entry = await claim()) {

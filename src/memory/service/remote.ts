@@ -1,12 +1,12 @@
 // The memory at the Worker that ATTRACTOR_API_URL names.
 import * as z from "zod/mini";
-import { safeLine } from "../redaction/safe-line";
-import { messageOf } from "../text/text";
-import { excerpt, safely, withKeys } from "./conversation";
-import { historySchema, runsSchema, stateSchema } from "./format";
-import type { IngestResult } from "./ingest";
+import { safeLine } from "../../redaction/safe-line";
+import { messageOf } from "../../text/text";
+import { excerpt, safely, withKeys } from "../rules/conversation";
+import { emptyState } from "../rules/state";
+import { historySchema, runsSchema, stateSchema } from "../stores/format";
 import { noSuchBasin } from "./input";
-import { emptyState } from "./rules/state";
+import type { IngestResult } from "./pipeline";
 import type { MemoryService } from "./service";
 
 const TIMEOUT_MS = 5000;

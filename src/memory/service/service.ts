@@ -1,11 +1,14 @@
 // What can be done with a memory, wherever it is kept.
-import type { Conversation } from "./conversation";
-import { type IngestResult, ingestInto, type Proposer } from "./ingest";
-import { fault, noSuchBasin } from "./input";
-import { applyUpdate } from "./rules/apply";
-import { MAX_BASINS, type MemoryState, sameText } from "./rules/state";
-import type { BasinSeed, Update } from "./rules/update";
-import { advance, emptyMemory, isBlank, type Memory, type MemoryStore, type Run, type Snapshot } from "./store";
+
+import { fault } from "../../text/errors";
+import type { Proposer } from "../proposers/proposer";
+import { applyUpdate } from "../rules/apply";
+import type { Conversation } from "../rules/conversation";
+import { MAX_BASINS, type MemoryState, sameText } from "../rules/state";
+import type { BasinSeed, Update } from "../rules/update";
+import { advance, emptyMemory, isBlank, type Memory, type MemoryStore, type Run, type Snapshot } from "../stores/store";
+import { noSuchBasin } from "./input";
+import { type IngestResult, ingestInto } from "./pipeline";
 
 export interface MemoryService {
   state(): Promise<MemoryState>;

@@ -1,7 +1,7 @@
 // What MiniLM makes of one conversation: a vector, and the terms that best stand for it.
-import { dot, type Embed, unit, type Vector } from "../../embedding/vector";
-import { redact } from "../../redaction/redact";
-import type { Conversation, Message } from "../conversation";
+import { dot, type Embed, unit, type Vector } from "../../../embedding/vector";
+import { redact } from "../../../redaction/redact";
+import type { Conversation, Message } from "../../rules/conversation";
 import { languagesOf } from "./languages";
 import { proseOf, type Term, termsOf } from "./terms";
 

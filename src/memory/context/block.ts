@@ -1,8 +1,8 @@
 // The context block: what a model that knows nothing of this user should be told.
-import { count, inert } from "../text/text";
-import { type BasinReport, heaviestFirst, reportOf } from "./rules/measures";
-import { type MemoryState, TEXT_LIMITS } from "./rules/state";
-import { MEAN_WEIGHT } from "./rules/weights";
+import { count, inert } from "../../text/text";
+import { type BasinReport, heaviestFirst, reportOf } from "../rules/measures";
+import { type MemoryState, TEXT_LIMITS } from "../rules/state";
+import { MEAN_WEIGHT } from "../rules/weights";
 
 export interface BlockOptions {
   /** At most this many characters. The least important lines are left out whole. By default, 4,000. */

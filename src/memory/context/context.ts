@@ -1,10 +1,10 @@
 // `attractor context`. It changes nothing, and loads nothing that it was not asked for.
 import { homedir } from "node:os";
-import { readText } from "../files/files";
+import { readText } from "../../files/files";
+import { emptyState, type MemoryState } from "../rules/state";
+import { MEMORY_VERSION, stateSchema } from "../stores/format";
+import { memoryPath, projectName, usesWorker } from "../stores/location";
 import { contextBlock } from "./block";
-import { MEMORY_VERSION, stateSchema } from "./format";
-import { memoryPath, projectName, usesWorker } from "./location";
-import { emptyState, type MemoryState } from "./rules/state";
 
 export interface ContextOptions {
   /** The block's greatest length. By default, 4,000 characters. */
@@ -20,7 +20,7 @@ export interface ContextOptions {
 }
 
 export async function currentState(): Promise<MemoryState> {
-  if (usesWorker()) return (await import("./remote")).remoteService().state();
+  if (usesWorker()) return (await import("../service/remote")).remoteService().state();
   // Not through the file store, whose lock takes longer to load than all of this takes to run.
   const text = readText(memoryPath());
   if (text === undefined) return emptyState();
@@ -30,12 +30,12 @@ export async function currentState(): Promise<MemoryState> {
   } catch {
     // The file store says what is wrong with it.
   }
-  return (await (await import("./file-store")).fileStore.read()).state;
+  return (await (await import("../stores/file-store")).fileStore.read()).state;
 }
 
 export async function contextOf(state: MemoryState, options: ContextOptions = {}) {
   const { maxChars, session, traps, project, folder = process.env.CLAUDE_PROJECT_DIR || process.cwd() } = options;
-  const extras = session || traps ? (await import("./context-extras")).extrasFor(folder, session, traps) : undefined;
+  const extras = session || traps ? (await import("../context-extras")).extrasFor(folder, session, traps) : undefined;
   const text = contextBlock(state, { maxChars, projects: project ? namesAbove(folder) : undefined, ...extras?.lines });
   return { text, ...extras?.data };
 }

@@ -1,7 +1,7 @@
 // What a model is asked. The system prompts are fixed; all that came from a user or a model goes in as JSON data.
-import type { Message } from "./conversation";
-import { CORE_KEYWORDS, keywordHistory } from "./rules/keywords";
-import type { Basin, MemoryState } from "./rules/state";
+import type { Message } from "../rules/conversation";
+import { CORE_KEYWORDS, keywordHistory } from "../rules/keywords";
+import type { Basin, MemoryState } from "../rules/state";
 
 export interface Prompt {
   system: string;

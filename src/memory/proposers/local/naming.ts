@@ -1,7 +1,7 @@
 // A label and a description for a cluster, from the terms that recur in it and not everywhere else.
-import { memoryText } from "../rules/parse";
-import { TEXT_LIMITS } from "../rules/state";
-import type { Cluster, Tally } from "../store";
+import { memoryText } from "../../rules/parse";
+import { TEXT_LIMITS } from "../../rules/state";
+import type { Cluster, Tally } from "../../stores/store";
 import { termKey, wordsOf } from "./terms";
 
 const LABEL_TERMS = 3;

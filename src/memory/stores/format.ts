@@ -1,7 +1,7 @@
 // The stored form of the memory, in a file or in the Worker.
 import * as z from "zod/mini";
-import { ENCODED_VECTOR } from "../embedding/vector";
-import { MAX_BASINS, type MemoryState } from "./rules/state";
+import { ENCODED_VECTOR } from "../../embedding/vector";
+import { MAX_BASINS, type MemoryState } from "../rules/state";
 import type { Memory, Run, Snapshot } from "./store";
 
 export const MEMORY_VERSION = 1;

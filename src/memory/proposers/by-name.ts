@@ -1,11 +1,11 @@
-import { loadModel } from "../embedding/model";
-import type { Embed } from "../embedding/vector";
-import { oneLine } from "../text/text";
+import { loadModel } from "../../embedding/model";
+import type { Embed } from "../../embedding/vector";
+import { oneLine } from "../../text/text";
+import { PROPOSER, PROPOSER_FORMS } from "../settings";
 import { apiEngine, cliEngine } from "./engines/lazy";
-import type { Proposer } from "./ingest";
 import { localProposer } from "./local/proposer";
 import { modelProposer } from "./model-proposer";
-import { PROPOSER, PROPOSER_FORMS } from "./settings";
+import type { Proposer } from "./proposer";
 
 export function proposerNamed(name: string, summaryModel?: string, model: () => Promise<Embed> = loadModel): Proposer {
   if (!PROPOSER.test(name)) throw new Error(`a proposer is ${PROPOSER_FORMS}, not "${oneLine(name, 60)}"`);

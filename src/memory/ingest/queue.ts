@@ -2,9 +2,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { isRunning } from "../files/processes";
-import { updateStored } from "../files/stored-file";
-import { memoryDir } from "./location";
+import { isRunning } from "../../files/processes";
+import { updateStored } from "../../files/stored-file";
+import { memoryDir } from "../stores/location";
 
 const entrySchema = z.object({
   transcript: z.string(),

@@ -1,9 +1,9 @@
 // From one conversation's cluster to an update: which basin it belongs to, and whether basins appear, merge or go.
-import { isIdle } from "../rules/measures";
-import { type Basin, basinId, type MemoryState } from "../rules/state";
-import type { Update } from "../rules/update";
-import { MEAN_WEIGHT } from "../rules/weights";
-import type { Cluster } from "../store";
+import { isIdle } from "../../rules/measures";
+import { type Basin, basinId, type MemoryState } from "../../rules/state";
+import type { Update } from "../../rules/update";
+import { MEAN_WEIGHT } from "../../rules/weights";
+import type { Cluster } from "../../stores/store";
 import { absorb, likeness, neighbours } from "./clusters";
 import { nameOf, subjectsOf } from "./naming";
 import { leadChanged, touch } from "./touch";

@@ -1,16 +1,13 @@
 // What people and applications hand to the memory. Unlike a model's reply, it is refused if any part is wrong.
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
-import { safeLine } from "../redaction/safe-line";
-import { lenient } from "../steps/content";
-import { oneLine } from "../text/text";
-import type { Message } from "./conversation";
-import { memoryText } from "./rules/parse";
-import { MAX_BASINS, MAX_KEYWORDS, TEXT_LIMITS } from "./rules/state";
-
-type FaultCode = "EINVALID" | "ECONFLICT" | "ENOTFOUND";
-
-export const fault = (code: FaultCode, message: string) => Object.assign(new Error(message), { code });
+import { safeLine } from "../../redaction/safe-line";
+import { lenient } from "../../steps/content";
+import { fault } from "../../text/errors";
+import { oneLine } from "../../text/text";
+import type { Message } from "../rules/conversation";
+import { memoryText } from "../rules/parse";
+import { MAX_BASINS, MAX_KEYWORDS, TEXT_LIMITS } from "../rules/state";
 
 export const noSuchBasin = (id: string) => fault("ENOTFOUND", `there is no basin with the id "${oneLine(id, 80)}"`);
 

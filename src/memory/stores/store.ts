@@ -1,6 +1,6 @@
 // All that is kept of the memory, and the seam between the pipeline and wherever that is.
-import { emptyState, type MemoryState } from "./rules/state";
-import type { Update } from "./rules/update";
+import { emptyState, type MemoryState } from "../rules/state";
+import type { Update } from "../rules/update";
 
 export interface Provenance {
   /** `local`, `cli` or `api`; `user` for a change by hand. */

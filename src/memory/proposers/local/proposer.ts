@@ -1,11 +1,11 @@
 // The default proposer: MiniLM alone, with no key and no network.
 
-import { dot, type Embed, type Vector } from "../../embedding/vector";
-import { sum } from "../../geometry/geometry";
-import type { Proposer } from "../ingest";
-import { CORE_KEYWORDS, keywordHistory } from "../rules/keywords";
-import type { Basin } from "../rules/state";
-import type { Cluster } from "../store";
+import { dot, type Embed, type Vector } from "../../../embedding/vector";
+import { sum } from "../../../geometry/geometry";
+import { CORE_KEYWORDS, keywordHistory } from "../../rules/keywords";
+import type { Basin } from "../../rules/state";
+import type { Cluster } from "../../stores/store";
+import type { Proposer } from "../proposer";
 import { clusterOf } from "./clusters";
 import { decide } from "./decide";
 import { read, subjectOf } from "./reading";

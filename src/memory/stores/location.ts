@@ -1,6 +1,6 @@
 // Where the memory is: in the store, or at a Worker that the environment names.
 import { basename, join } from "node:path";
-import { storeDir } from "../files/paths";
+import { storeDir } from "../../files/paths";
 
 export const memoryDir = (): string => join(storeDir(), "memory");
 export const memoryPath = (): string => join(memoryDir(), "memory.json");

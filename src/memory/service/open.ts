@@ -1,14 +1,14 @@
 // The memory that the CLI and the library use: the Worker's if one is named, and otherwise this machine's.
-import type { Embed } from "../embedding/vector";
-import { loadSettings } from "../settings/settings";
-import { fileStore, setAsideIfDamaged } from "./file-store";
-import type { Proposer } from "./ingest";
-import { usesWorker } from "./location";
-import { proposerNamed } from "./proposers";
+import type { Embed } from "../../embedding/vector";
+import { loadSettings } from "../../settings/settings";
+import { proposerNamed } from "../proposers/by-name";
+import type { Proposer } from "../proposers/proposer";
+import { memorySettings } from "../settings";
+import { fileStore, setAsideIfDamaged } from "../stores/file-store";
+import { usesWorker } from "../stores/location";
+import type { MemoryStore } from "../stores/store";
 import { remoteService } from "./remote";
 import { type MemoryService, storeService } from "./service";
-import { memorySettings } from "./settings";
-import type { MemoryStore } from "./store";
 
 interface OpenOptions {
   proposer?: string | Proposer;

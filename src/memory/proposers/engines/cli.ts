@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { x } from "tinyexec";
-import { errorCode } from "../../files/files";
-import { textOf } from "../../steps/content";
+import { errorCode } from "../../../files/files";
+import { textOf } from "../../../steps/content";
 import { ENGINE_DEFAULTS, type Engine, type EngineOptions, finishedText, statusFailure, timedOut } from "./engine";
 
 // Safe mode keeps the login, and leaves out hooks (ours too), CLAUDE.md and MCP servers.

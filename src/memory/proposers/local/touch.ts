@@ -1,9 +1,9 @@
 // What a conversation does to the basins that it belongs to.
-import { heaviestFirst } from "../rules/measures";
-import type { Basin } from "../rules/state";
-import type { Update } from "../rules/update";
-import { MAX_WEIGHT, MEAN_WEIGHT } from "../rules/weights";
-import type { Cluster } from "../store";
+import { heaviestFirst } from "../../rules/measures";
+import type { Basin } from "../../rules/state";
+import type { Update } from "../../rules/update";
+import { MAX_WEIGHT, MEAN_WEIGHT } from "../../rules/weights";
+import type { Cluster } from "../../stores/store";
 import { termKey } from "./terms";
 
 const MAIN_DELTA = 0.1;
