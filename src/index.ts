@@ -1,6 +1,7 @@
 // The library. Importing it reads nothing and starts nothing; the heavier parts load when they are first called.
+
+import type { Checkpoint } from "./checkpoints/repository";
 import type { Restored, RestoreOptions } from "./checkpoints/restore";
-import type { Checkpoint } from "./checkpoints/shelf";
 import type { Progress } from "./embedding/install";
 import type { Replay } from "./library/replay";
 

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, rmdirSync, rmSync, type Stats, unlinkSync } fro
 import { join } from "node:path";
 import { type Bytes, joinPaths, onDisk, ownGit } from "./git";
 import { ancestorsOf, type Plan } from "./plan";
-import { gitDirOf, refOf } from "./shelf";
+import { gitDirOf, refOf } from "./repository";
 import { statOf } from "./work-tree";
 
 export async function applyPlan(root: string, id: string, { changes, listing }: Plan): Promise<void> {

@@ -15,7 +15,7 @@ import {
   shelvedRoots,
   updateCheckpoints,
   withShelf,
-} from "./shelf";
+} from "./repository";
 
 /** Of each kind, so that a day of green tests cannot push out a checkpoint that was asked for. */
 const KEPT = 50;

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { isSecretFile } from "../redaction/secret-files";
 import { type Bytes, onDisk, ownGit, parentOf, splitPaths } from "./git";
 import type { Change, LeftAlone } from "./preview";
-import { gitDirOf, refOf } from "./shelf";
+import { gitDirOf, refOf } from "./repository";
 import { readNotes, writeTree } from "./snapshot";
 import { isRepository, type Listing, listFiles, statOf } from "./work-tree";
 

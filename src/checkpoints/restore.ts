@@ -8,7 +8,7 @@ import { asText } from "./git";
 import { otherAgents } from "./other-agents";
 import { type Plan, planRestore } from "./plan";
 import type { Preview } from "./preview";
-import { type Checkpoint, checkpointsOf, shelvedRoots, withShelf } from "./shelf";
+import { type Checkpoint, checkpointsOf, shelvedRoots, withShelf } from "./repository";
 import { keepTree } from "./snapshot";
 import { findWorkTree, headOf } from "./work-tree";
 

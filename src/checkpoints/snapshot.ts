@@ -4,7 +4,7 @@ import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { asBytes, asText, type Bytes, joinPaths, ownGit, splitPaths } from "./git";
-import { type Checkpoint, checkpointsOf, gitDirOf, refOf, updateCheckpoints } from "./shelf";
+import { type Checkpoint, checkpointsOf, gitDirOf, refOf, updateCheckpoints } from "./repository";
 import { headOf, type Listing } from "./work-tree";
 
 /** Kept in a checkpoint's commit message, because the lists can be long. */

@@ -5,7 +5,7 @@ import { safeLine } from "../redaction/safe-line";
 import { code, messageOf } from "../text/text";
 import { trimShelf } from "./expire";
 import { asText } from "./git";
-import { type Checkpoint, withShelf } from "./shelf";
+import { type Checkpoint, withShelf } from "./repository";
 import { keepTree, newId, writeTree } from "./snapshot";
 import { findWorkTree, isIgnored, type Listing, listFiles, statOf } from "./work-tree";
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { gitDirOf } from "../../src/checkpoints/shelf";
+import { gitDirOf } from "../../src/checkpoints/repository";
 import { transcriptsDir } from "../../src/clients/claude-code/transcript-files";
 import { cellIn, commitAll, contents, git, put, repo, restore, take } from "../support/repo";
 import { playHooks, sh } from "../support/runs";

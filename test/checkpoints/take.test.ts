@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
 import { afterEach, expect, test, vi } from "vitest";
 import { deleteCheckpoints, expireCheckpoints } from "../../src/checkpoints/expire";
-import { checkpointsOf, gitDirOf, shelfOf, updateCheckpoints } from "../../src/checkpoints/shelf";
+import { checkpointsOf, gitDirOf, shelfOf, updateCheckpoints } from "../../src/checkpoints/repository";
 import { storeDir, trajectoryPath } from "../../src/files/paths";
 import { cellIn, contents, git, put, repo, restore, take } from "../support/repo";
 import { attractor, run } from "../support/run";

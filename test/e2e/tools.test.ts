@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterEach, expect, test, vi } from "vitest";
-import { checkpointsOf } from "../../src/checkpoints/shelf";
+import { checkpointsOf } from "../../src/checkpoints/repository";
 import { readStored } from "../../src/files/stored-file";
 import { TRAJECTORY_FORMAT } from "../../src/monitor/trajectory";
 import { pendingSteps } from "../../src/monitor/vectors";

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { beforeEach, describe, expect, test } from "vitest";
-import { updateCheckpoints } from "../../src/checkpoints/shelf";
+import { updateCheckpoints } from "../../src/checkpoints/repository";
 import { changeQueue } from "../../src/memory/ingest/queue";
 import { fileStore } from "../../src/memory/stores/file-store";
 import { claude } from "../support/client";

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { SHELF_FORMAT } from "../../checkpoints/shelf";
+import { SHELF_FORMAT } from "../../checkpoints/repository";
 import { errorCode } from "../../files/files";
 import { storeDir } from "../../files/paths";
 import { DAMAGED, type Format, NEWER, readStored } from "../../files/stored-file";

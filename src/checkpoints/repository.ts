@@ -22,14 +22,16 @@ const checkpointSchema = z.object({
 
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-export const SHELF_FORMAT = {
+export const CHECKPOINTS_FORMAT = {
   version: 1,
   durable: true,
   schema: z.object({ root: z.string(), checkpoints: z.array(checkpointSchema) }),
 };
 
+export const SHELF_FORMAT = CHECKPOINTS_FORMAT;
+
 // This file outranks the project's own .gitattributes, so no file is converted on its way in or out.
-const AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding\n";
+export const AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding\n";
 const PATIENCE = { retries: 900, factor: 1, minTimeout: 100 };
 
 const shelvesDir = (): string => join(storeDir(), "checkpoints");
@@ -41,10 +43,10 @@ const listPath = (shelf: string) => join(shelf, "checkpoints.json");
 
 /** Oldest first. */
 export const checkpointsOf = (root: string): Checkpoint[] =>
-  readStored(listPath(shelfOf(root)), SHELF_FORMAT)?.checkpoints ?? [];
+  readStored(listPath(shelfOf(root)), CHECKPOINTS_FORMAT)?.checkpoints ?? [];
 
 export async function updateCheckpoints(root: string, change: (checkpoints: Checkpoint[]) => Checkpoint[]) {
-  await updateStored(listPath(shelfOf(root)), SHELF_FORMAT, (stored) => ({
+  await updateStored(listPath(shelfOf(root)), CHECKPOINTS_FORMAT, (stored) => ({
     root,
     checkpoints: change(stored?.checkpoints ?? []),
   }));
@@ -54,7 +56,7 @@ export async function updateCheckpoints(root: string, change: (checkpoints: Chec
 export function shelvedRoots(report: (error: unknown) => void): string[] {
   return listDir(shelvesDir()).flatMap((name) => {
     try {
-      return readStored(listPath(join(shelvesDir(), name)), SHELF_FORMAT)?.root ?? [];
+      return readStored(listPath(join(shelvesDir(), name)), CHECKPOINTS_FORMAT)?.root ?? [];
     } catch (error) {
       report(error);
       return [];
