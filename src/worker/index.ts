@@ -1,28 +1,36 @@
 // The Cloudflare Worker: a gate in front of one Durable Object, which holds the memory.
 import { Hono } from "hono";
 import { httpEngine } from "../memory/proposers/engines/api";
+import { type Engine, timedOut } from "../memory/proposers/engines/engine";
 import { modelProposer } from "../memory/proposers/model-proposer";
-import { storeService } from "../memory/service/service";
+import type { Proposer } from "../memory/proposers/proposer";
+import { storeService, WORKER_INGEST_MS } from "../memory/service/service";
 import { MAX_BODY_BYTES, withinLimit } from "./body";
 import { gate } from "./gate";
 import { routes } from "./routes";
 import type { Env, Storage } from "./runtime";
 import { sqlStore } from "./sql-store";
 
-const MODEL_TIMEOUT_MS = 60_000;
+/** Each call has what is left of the time. A consolidation that gets none is put off to the next ingest. */
+function proposerUntil(deadline: number, env: Env): Proposer {
+  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL } = env;
+  const engine: Engine = {
+    name: "api",
+    async call(...request) {
+      const timeoutMs = deadline - Date.now();
+      if (timeoutMs <= 0) throw timedOut(WORKER_INGEST_MS);
+      return httpEngine({ apiKey, baseURL, timeoutMs }).call(...request);
+    },
+  };
+  return modelProposer(engine, env.ATTRACTOR_UPDATE_MODEL || undefined, env.ATTRACTOR_SUMMARY_MODEL || undefined);
+}
 
 export class MemoryObject {
   private readonly app;
 
   constructor({ storage }: { storage: Storage }, env: Env) {
-    const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL } = env;
-    const engine = httpEngine({ apiKey, baseURL, timeoutMs: MODEL_TIMEOUT_MS });
-    const proposer = modelProposer(
-      engine,
-      env.ATTRACTOR_UPDATE_MODEL || undefined,
-      env.ATTRACTOR_SUMMARY_MODEL || undefined,
-    );
-    this.app = routes(storeService(sqlStore(storage), proposer));
+    const store = sqlStore(storage);
+    this.app = routes(() => storeService(store, proposerUntil(Date.now() + WORKER_INGEST_MS, env)));
   }
 
   fetch(request: Request) {

@@ -40,40 +40,41 @@ async function bodyOf<T>(c: Context, schema: z.ZodMiniType<T>): Promise<T> {
 
 const withState = (state: MemoryState) => ({ initialized: true, state: reportOf(state) });
 
-export function routes(memory: MemoryService) {
+/** `memory` is called for each request. */
+export function routes(memory: () => MemoryService) {
   const api = new Hono()
     .get("/", async (c) => {
-      const state = await memory.state();
+      const state = await memory().state();
       return c.json(isBlank(state) ? { initialized: false, message: "The memory is empty." } : withState(state));
     })
     .put("/", async (c) => {
       const body = await bodyOf(c, BODIES.push);
-      return c.json(withState(await memory.replace(body.memory, body.force)));
+      return c.json(withState(await memory().replace(body.memory, body.force)));
     })
     .delete("/", async (c) => {
-      await memory.forget();
+      await memory().forget();
       return c.json({ forgotten: true });
     })
-    .get("/history", async (c) => c.json({ history: await memory.history() }))
-    .get("/runs", async (c) => c.json({ runs: await memory.runs() }))
+    .get("/history", async (c) => c.json({ history: await memory().history() }))
+    .get("/runs", async (c) => c.json({ runs: await memory().runs() }))
     .post("/seed", async (c) => {
       const body = await bodyOf(c, BODIES.seed);
-      return c.json(withState(await memory.seed(body.basins, body.force)));
+      return c.json(withState(await memory().seed(body.basins, body.force)));
     })
-    .post("/basins", async (c) => c.json(await memory.add(await bodyOf(c, seedSchema))))
-    .delete("/basins/:id", async (c) => c.json(await memory.remove(c.req.param("id"))))
+    .post("/basins", async (c) => c.json(await memory().add(await bodyOf(c, seedSchema))))
+    .delete("/basins/:id", async (c) => c.json(await memory().remove(c.req.param("id"))))
     .post("/ingest", async (c) => {
       const { summary, ...rest } = await bodyOf(c, BODIES.summary);
-      return c.json(await memory.ingest({ messages: [{ role: "user", content: summary }], ...rest }));
+      return c.json(await memory().ingest({ messages: [{ role: "user", content: summary }], ...rest }));
     })
-    .post("/ingest-transcript", async (c) => c.json(await memory.ingest(await bodyOf(c, BODIES.transcript))));
+    .post("/ingest-transcript", async (c) => c.json(await memory().ingest(await bodyOf(c, BODIES.transcript))));
 
   return new Hono({ strict: false })
     .route("/api/attractor", api)
     .on("GET", ["/context", "/api/attractor/context"], async (c) => {
       const { maxChars, project } = validate(contextQuery, c.req.query(), "the query");
       const options = { maxChars: Number(maxChars) || undefined, projects: project ? [project] : undefined };
-      return c.text(contextBlock(await memory.state(), options));
+      return c.text(contextBlock(await memory().state(), options));
     })
     .notFound((c) => c.json({ error: "there is no such route" }, 404))
     .onError((error, c) => {

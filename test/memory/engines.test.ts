@@ -1,14 +1,17 @@
 // One contract for both engines. The CLI engine runs the real client.
-import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { once } from "node:events";
+import { chmodSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { apiEngine, cliEngine } from "../../src/memory/proposers/engines/lazy";
 import { modelProposer } from "../../src/memory/proposers/model-proposer";
 import { buildUpdatePrompt } from "../../src/memory/proposers/prompts";
 import { storeService } from "../../src/memory/service/service";
 import { fileStore } from "../../src/memory/stores/file-store";
-import { CLIENT_DIR, clientEnv, reply, scriptedApi } from "../support/client";
+import { CLIENT, CLIENT_DIR, clientEnv, reply, scriptedApi } from "../support/client";
 import { chat, raise, scriptedModel, seedsOf, writeFile } from "../support/memory";
+import { attractor } from "../support/run";
 import { scratchDir } from "../support/scratch";
 
 async function using(script, env = {}) {
@@ -48,7 +51,7 @@ describe.each([
     expect(body.messages.filter(({ role }) => role === "user").flatMap(({ content }) => textOf(content))).toContain(
       user,
     );
-    expect(body).toMatchObject({ max_tokens: 4000 });
+    expect(body).toMatchObject({ max_tokens: 16_000 });
     expect([body.temperature, body.tools ?? []]).toEqual([undefined, []]);
     expect((await memory.history()).at(-1)).toMatchObject({ engine: name, model: "claude-opus-5" });
   });
@@ -77,8 +80,19 @@ describe.each([
   });
 });
 
-test("the client runs no hook, reads no file that a prompt names, and saves no session", async () => {
-  const api = await using(["Hello."]);
+/** The real client behind a script that refuses --safe-mode, as those before 2.1.169 do. */
+function olderClient() {
+  const refusal = `case "$*" in *--safe-mode*) echo "error: unknown option '--safe-mode'" >&2; exit 1;; esac`;
+  const path = writeFile(join(scratchDir(), "claude"), `#!/bin/sh\n${refusal}\nexec "${CLIENT}" "$@"\n`);
+  chmodSync(path, 0o755);
+  return dirname(path);
+}
+
+test.each([
+  ["the client", () => CLIENT_DIR],
+  ["an older client", olderClient],
+])("%s runs no hook, reads no file that a prompt names, and saves no session", async (_, folder) => {
+  const api = await using(["Hello."], { PATH: folder() + delimiter + process.env.PATH });
   const [fired, note] = [join(scratchDir(), "fired"), writeFile(join(scratchDir(), "note.txt"), "CONTENTS-OF-NOTE")];
   const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `echo > "${fired}"` }] }] };
   mkdirSync(process.env.CLAUDE_CONFIG_DIR, { recursive: true });
@@ -94,7 +108,43 @@ test("the pieces of a reply that the client had continued are joined", async () 
   expect(JSON.parse(await cliEngine().call("Be brief.", "Go on", "claude-opus-5", 100))).toEqual({ a: 1 });
 });
 
-test("a missing client is named", async () => {
-  await using([], { PATH: scratchDir() });
-  await expect(cliEngine().call("a", "b", "c", 1)).rejects.toThrow("`claude` program is not on PATH");
+test("a missing client is named, and one that only an alias reaches is found", async () => {
+  await using(["Hello."], { PATH: scratchDir() });
+  const ask = () => cliEngine().call("Be brief.", "Go on", "claude-opus-5", 100);
+  await expect(ask()).rejects.toThrow("Claude Code was not found");
+  mkdirSync(join(process.env.HOME, ".local/bin"), { recursive: true });
+  symlinkSync(CLIENT, join(process.env.HOME, ".local/bin/claude"));
+  expect(await ask()).toBe("Hello.");
+});
+
+test("the client's login is used although a key is set", async () => {
+  const api = await using(["Hello."], { CLAUDE_CODE_OAUTH_TOKEN: "scripted-login" });
+  await cliEngine().call("Be brief.", "Go on", "claude-opus-5", 100);
+  expect(api.requests.map(({ headers }) => [headers.authorization, headers["x-api-key"]])).toEqual([
+    ["Bearer scripted-login", undefined],
+  ]);
+});
+
+test.each([
+  ["the API", ["ingest", "-", "--proposer", "api"], "ANTHROPIC_BASE_URL"],
+  ["the Worker", ["show"], "ATTRACTOR_API_URL"],
+])("%s is reached through the proxy that the environment names, unless it is on loopback", async (_, args, name) => {
+  const asked = new Set();
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    asked.add(url);
+    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  const env = { https_proxy: address, http_proxy: address, no_proxy: "", ANTHROPIC_API_KEY: "k", ATTRACTOR_TOKEN: "t" };
+  const ask = (url) => attractor(["memory", ...args], { input: "Tune the query", env: { ...env, [name]: url } });
+  const api = await scriptedApi(scriptedModel());
+  await ask(api.url);
+  expect([...asked]).toEqual([]);
+  // The same server, in a spelling that is not taken for loopback.
+  const host = `[::ffff:7f00:1]:${new URL(api.url).port}`;
+  await attractor(["memory", "forget", "--yes"]);
+  await ask(`https://${host}`);
+  expect([...asked]).toEqual([host]);
 });

@@ -7,8 +7,8 @@ import type { Proposer } from "./proposer";
 
 const SUMMARY_MODEL = "claude-haiku-4-5";
 const UPDATE_MODEL = "claude-opus-5";
-/** Thinking counts against it too. */
-const MAX_TOKENS = 4000;
+/** The answer takes a few hundred. The rest is room to think, which some models do unasked and cannot be told not to. */
+const MAX_TOKENS = 16_000;
 
 export function modelProposer(engine: Engine, model = UPDATE_MODEL, summaryModel = SUMMARY_MODEL): Proposer {
   const ask = ({ system, user }: Prompt, chosen = model) => engine.call(system, user, chosen, MAX_TOKENS);

@@ -1,26 +1,26 @@
 // The memory at the Worker that ATTRACTOR_API_URL names.
 import * as z from "zod/mini";
 import { safeLine } from "../../redaction/safe-line";
+import { isLoopback } from "../../text/hosts";
 import { messageOf } from "../../text/text";
 import { excerpt, safely, withKeys } from "../rules/conversation";
 import { emptyState } from "../rules/state";
 import { historySchema, runsSchema, stateSchema } from "../stores/format";
 import { noSuchBasin } from "./input";
 import type { IngestResult } from "./pipeline";
-import type { MemoryService } from "./service";
+import { type MemoryService, WORKER_INGEST_MS } from "./service";
 
 const TIMEOUT_MS = 5000;
-/** An ingest waits for up to three calls to a model. */
-const INGEST_TIMEOUT_MS = 200_000;
+/** The Worker gives up first, so that its answer can say why. */
+const INGEST_TIMEOUT_MS = WORKER_INGEST_MS + 20_000;
 /** Few enough to fit the Worker's limit on a body. */
 const MAX_SENT_MESSAGES = 8000;
-const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 function workerAddress(): { base: string; token: string } {
   const given = process.env.ATTRACTOR_API_URL?.trim() ?? "";
   const token = process.env.ATTRACTOR_TOKEN?.trim();
   const url = URL.canParse(given) ? new URL(given) : undefined;
-  if (url?.protocol !== "https:" && !(url?.protocol === "http:" && LOOPBACK.test(url.hostname))) {
+  if (url?.protocol !== "https:" && !(url?.protocol === "http:" && isLoopback(url))) {
     throw new Error("ATTRACTOR_API_URL must be an https:// address; plain HTTP is allowed only to loopback");
   }
   if (!token) throw new Error("ATTRACTOR_API_URL is set, but ATTRACTOR_TOKEN is not");
@@ -35,6 +35,7 @@ export function remoteService(): MemoryService {
     const [method, path = ""] = route.split(" ");
     const problem = (what: string) =>
       new Error(`the Worker at ${base} ${safeLine(what.replaceAll(token, "[redacted]"), 600)}`);
+    const { proxiedFetch } = await import("../../files/network");
     const signal = AbortSignal.timeout(timeoutMs);
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     let response: Response;
@@ -42,7 +43,7 @@ export function remoteService(): MemoryService {
     try {
       // A redirect could lead to plain HTTP, or hand the conversation to another host.
       const request = { method, headers, signal, redirect: "manual", body: body && JSON.stringify(body) } as const;
-      response = await fetch(`${base}/api/attractor${path}`, request);
+      response = await proxiedFetch(`${base}/api/attractor${path}`, request);
       answer = await response.json().catch(() => signal.throwIfAborted());
     } catch (error) {
       if (signal.aborted) throw problem(`did not answer within ${timeoutMs / 1000} s`);

@@ -25,6 +25,9 @@ export interface MemoryService {
   forget(): Promise<void>;
 }
 
+/** The Worker's time for all the model calls of one ingest, however many. Node stops waiting for an answer at 300 s. */
+export const WORKER_INGEST_MS = 270_000;
+
 const edited = (memory: Memory, update: Update) =>
   advance(memory, applyUpdate(memory.state, update, { kind: "edit", at: Date.now() }), { engine: "user", model: null });
 

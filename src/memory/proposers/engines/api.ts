@@ -2,7 +2,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { type ApiOptions, ENGINE_DEFAULTS, type Engine, finishedText, statusFailure, timedOut } from "./engine";
 
-export function httpEngine(options: ApiOptions): Engine {
+export function httpEngine(options: ApiOptions, fetch?: typeof globalThis.fetch): Engine {
   const { apiKey, baseURL, timeoutMs, maxRetries } = { ...ENGINE_DEFAULTS, ...options };
   return {
     name: "api",
@@ -12,6 +12,7 @@ export function httpEngine(options: ApiOptions): Engine {
         apiKey,
         authToken: null,
         baseURL,
+        fetch,
         maxRetries,
         timeout: timeoutMs,
         logLevel: "off",

@@ -7,7 +7,7 @@ export interface Engine {
 }
 
 export interface EngineOptions {
-  /** For one call with its retries. By default, two minutes. */
+  /** For one call with its retries. By default, four minutes. */
   timeoutMs?: number;
   /** After a rate limit or a server's error. By default, 2. */
   maxRetries?: number;
@@ -18,7 +18,7 @@ export interface ApiOptions extends EngineOptions {
   baseURL?: string;
 }
 
-export const ENGINE_DEFAULTS = { timeoutMs: 120_000, maxRetries: 2 };
+export const ENGINE_DEFAULTS = { timeoutMs: 240_000, maxRetries: 2 };
 
 export const timedOut = (timeoutMs: number) => new Error(`the model timed out after ${timeoutMs / 1000} s`);
 

@@ -6,11 +6,12 @@ export const apiEngine = (options: ApiOptions = {}): Engine => ({
   name: "api",
   async call(...request) {
     const { httpEngine } = await import("./api");
-    return httpEngine({ apiKey: process.env.ANTHROPIC_API_KEY, ...options }).call(...request);
+    const { proxiedFetch } = await import("../../../files/network");
+    return httpEngine({ apiKey: process.env.ANTHROPIC_API_KEY, ...options }, proxiedFetch).call(...request);
   },
 });
 
-/** `claude -p`, with whatever login the client has. */
+/** The client's own program, with whatever login it has. */
 export const cliEngine = (options: EngineOptions = {}): Engine => ({
   name: "cli",
   call: async (...request) => (await import("./cli")).clientEngine(options).call(...request),
