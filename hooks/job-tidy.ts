@@ -4,7 +4,8 @@ import { tidySessions } from "../src/sessions/tidy";
 import { tolerantSettings } from "../src/settings/settings";
 
 runJob("tidy", () => {
-  const { retentionDays } = tolerantSettings();
+  const { retentionDays, unreadable } = tolerantSettings();
+  if (unreadable) return;
   tidySessions(retentionDays);
   return expireCheckpoints(retentionDays);
 });

@@ -1,17 +1,13 @@
-import { SingleBar } from "cli-progress";
 import { installModel } from "../embedding/install";
+import { progressBar } from "./progress";
 
 /** `installModel`, with one bar on stderr for each download. Off a terminal, the bar is a line every five seconds. */
 export async function installWithProgress(): Promise<void> {
-  const bar = new SingleBar({
-    format: "Fetching the {what} {bar} {value}/{total} MB",
-    barsize: 24,
-    barCompleteChar: "█",
-    barIncompleteChar: "░",
+  const bar = progressBar("Fetching the {what}", {
+    unit: "{value}/{total} MB",
+    clearOnComplete: false,
     noTTYOutput: true,
     notTTYSchedule: 5000,
-    // Otherwise it turns the terminal's wrapping off, and an interruption leaves it so.
-    linewrap: true,
   });
   const megabytes = (bytes: number) => Math.round(bytes / 1e6);
   try {

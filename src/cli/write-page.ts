@@ -1,16 +1,23 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { PRIVATE_FILE } from "../files/files";
+import { readHead } from "../files/files";
+import { replaceFile } from "../files/replace";
 import { messageOf } from "../text/text";
 
-/** By way of a new file, so that the page is whole and private even where it replaces one that was not. */
+/** How every page of ours opens. Another page may well mention us, or have the same title. */
+const OUR_PAGE = /^<!doctype html>\n.*"default-src 'none'; script-src 'sha256-.*\n<title>AttractorFlow \w+<\/title>\n/s;
+
+/** Whether there is nothing at `path`, or only a page of ours. */
+export function mayWritePage(path: string): boolean {
+  const existing = lstatSync(path, { throwIfNoEntry: false });
+  return !existing || (existing.isFile() && OUR_PAGE.test(readHead(path, 1024).replaceAll("\r", "")));
+}
+
 export function writePage(path: string, html: string): void {
-  const temporary = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, html, { mode: PRIVATE_FILE, flag: "wx" });
-    renameSync(temporary, path);
+    if (!mayWritePage(path)) throw new Error("it exists and is not a page of ours");
+    replaceFile(path, html);
   } catch (error) {
-    rmSync(temporary, { force: true });
     throw new Error(`could not write ${path}: ${messageOf(error).split(",")[0]}`);
   }
   console.error(`Wrote ${pathToFileURL(path)}`);

@@ -7,7 +7,7 @@ import { x } from "tinyexec";
 import { EnvHttpProxyAgent, fetch } from "undici";
 import { errorCode, makePrivateDir, PRIVATE_FILE } from "../files/files";
 import { messageOf } from "../text/text";
-import { bytesIn, MODEL, REVISION, RUNTIME_VERSION, weightsPart } from "./parts";
+import { bytesIn, MODEL, REVISION, RUNTIME_VERSION, WEIGHT_FILES, weightsPart } from "./parts";
 
 export interface Source {
   /** What the user can do when this source fails. */
@@ -25,8 +25,6 @@ export interface Job {
   scratch: string;
   signal: AbortSignal;
 }
-
-const WEIGHT_FILES = ["config.json", "tokenizer_config.json", "tokenizer.json", "onnx/model_quantized.onnx"];
 
 export const hub: Source = {
   advice: "Check the connection, or set HF_ENDPOINT to a mirror of huggingface.co",

@@ -1,17 +1,19 @@
 // Fills the cache. A part is downloaded into a folder of this process's own, verified there and renamed into place,
 // so installers need no lock and readers never see half of one.
-import { mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { lstatSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { errorCode, makePrivateDir } from "../files/files";
+import { errorCode, listDir, makePrivateDir, removeIfEmpty } from "../files/files";
+import { removeFiles } from "../files/own-files";
 import { cacheDir } from "../files/paths";
+import { isRunning } from "../files/processes";
 import { redact } from "../redaction/redact";
 import { messageOf, oneLine } from "../text/text";
 import { intact } from "./checksum";
 import type { Job, Source } from "./download";
 import { demand } from "./load";
 import { loadModel } from "./model";
-import { MODEL, type Part, RUNTIME_VERSION, runtimePart, weightsPart } from "./parts";
+import { filesIn, MODEL, type Part, parts, RUNTIME_VERSION, runtimePart, supported, weightsPart } from "./parts";
 import { dot } from "./vector";
 
 /** In bytes. A part's last report, and only that one, has `done` equal to `total`. */
@@ -22,6 +24,7 @@ export interface Progress {
 }
 type OnProgress = (progress: Progress) => void;
 
+const IN_SCRATCH = /^(?:new|npm|damaged-\d|onnxruntime-\w+-[\d.]+\.tgz)$/;
 const DISK_ERRORS = ["EACCES", "EDQUOT", "EEXIST", "ENOSPC", "ENOTDIR", "EPERM", "EROFS"];
 
 /** Downloads whatever is missing or damaged. */
@@ -126,14 +129,25 @@ function moveIntoPlace({ into, scratch }: Job, part: Part): void {
 
 /** Removes what installers that were killed outright have left. */
 function removeAbandoned(): void {
-  for (const name of readdirSync(cacheDir())) {
+  for (const name of listDir(cacheDir())) {
     const owner = /^download-(\d+)-\w{6}$/.exec(name)?.[1];
-    try {
-      if (owner) process.kill(Number(owner), 0);
-    } catch (error) {
-      if (errorCode(error) === "ESRCH") remove(join(cacheDir(), name));
-    }
+    const folder = join(cacheDir(), name);
+    if (!owner || isRunning(Number(owner)) || !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
+    if (listDir(folder).every((entry) => IN_SCRATCH.test(entry))) remove(folder);
   }
+}
+
+/** Deletes the model's own files from the cache, which may hold other things too. */
+export function removeModel(): void {
+  removeAbandoned();
+  for (const { folder, isOwn } of supported() ? parts() : [weightsPart()]) {
+    const files = filesIn(folder).filter(isOwn);
+    removeFiles(
+      files.map((file) => join(folder, file)),
+      folder,
+    );
+  }
+  removeIfEmpty(cacheDir());
 }
 
 function remove(folder: string): void {

@@ -8,6 +8,8 @@ export const REVISION = "751bff37182d3f1213fa05d7196b954e230abad9";
 /** The version that @huggingface/transformers asks for. */
 export const RUNTIME_VERSION = "1.30.0";
 
+export const WEIGHT_FILES = ["config.json", "tokenizer_config.json", "tokenizer.json", "onnx/model_quantized.onnx"];
+
 export interface Part {
   what: string;
   folder: string;
@@ -15,6 +17,8 @@ export interface Part {
   bytes: number;
   /** See `checksumOf`. */
   checksum: string;
+  /** Whether a path in the folder is one that we download. */
+  isOwn(file: string): boolean;
 }
 
 const RUNTIMES: Record<string, [bytes: number, checksum: string]> = {
@@ -34,6 +38,7 @@ export const weightsPart = (): Part => ({
   folder: join(cacheDir(), `all-MiniLM-L6-v2-${REVISION.slice(0, 7)}`),
   bytes: 23685047,
   checksum: "b47074e54cb5876301e37ec97497dce0dd7d4e565822061e83daed4fe61a316b",
+  isOwn: (file) => WEIGHT_FILES.includes(file),
 });
 
 /** Throws on a machine that the runtime is not built for. */
@@ -46,7 +51,8 @@ export function runtimePart(): Part {
     );
   }
   const folder = join(cacheDir(), `onnxruntime-${RUNTIME_VERSION}-${platform()}`);
-  return { what: "ONNX runtime", folder, bytes: pin[0], checksum: pin[1] };
+  const isOwn = (file: string) => /^node_modules\/onnxruntime-(?:common|node)\//.test(file);
+  return { what: "ONNX runtime", folder, bytes: pin[0], checksum: pin[1], isOwn };
 }
 
 export const parts = (): Part[] => [weightsPart(), runtimePart()];

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { closeSync, lstatSync, mkdirSync, openSync, readdirSync, readFileSync, readSync, rmdirSync } from "node:fs";
 
 export const PRIVATE_FILE = 0o600;
 
@@ -7,6 +7,20 @@ export const errorCode = (error: unknown): string | undefined => (error as NodeJ
 export function makePrivateDir(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
+
+/** Whether it was removed. It may be missing, hold something, or be a link or mount point that the user made. */
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    if (!lstatSync(folder).isDirectory()) return false;
+    rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Blocks the thread. For the short waits of synchronous code. */
+export const sleep = (ms: number): void => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 function unlessMissing<T>(read: () => T): T | undefined {
   try {

@@ -1,7 +1,7 @@
 // Folders as people write them in config.json.
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
 
 const expanded = (folder: string) => folder.replace(/^~(?=$|[\\/])/, homedir);
 
@@ -10,7 +10,12 @@ export const isFullPath = (folder: string): boolean => isAbsolute(expanded(folde
 /** With `~` and links resolved. The native call also gives the real capitals, where a file system ignores case. */
 export function realFolder(folder: string): string {
   const path = expanded(folder);
-  return existsSync(path) ? realpathSync.native(path) : path;
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // A folder that has been deleted may still lie under a link.
+    return dirname(path) === path ? path : join(realFolder(dirname(path)), basename(path));
+  }
 }
 
 /** Whether `path` is `folder` or lies inside it. An accent may be one character or two, as macOS has both. */

@@ -10,7 +10,6 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -18,15 +17,19 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { lockSync } from "proper-lockfile";
-import { errorCode, makePrivateDir, PRIVATE_FILE } from "./files";
+import { errorCode, listDir, makePrivateDir, PRIVATE_FILE, removeIfEmpty } from "./files";
+import { renameOver } from "./replace";
 
 const STALE_MS = 1500;
 const GIVE_UP_MS = 20_000;
 // Left to itself, proper-lockfile copies all of fs, whose getters load the streams.
 const fs = { mkdirSync, rmdirSync, statSync, utimesSync };
 const LOCK_OPTIONS = { fs, realpath: false, stale: Number.MAX_SAFE_INTEGER, update: 60_000, onCompromised: () => {} };
+
+/** Whether a file in a lock's folder was made by a writer. */
+export const isDraft = (path: string): boolean => /^\d+-[a-z0-9]{6,}$/.test(basename(path));
 
 type Produce = () => string | Uint8Array | undefined;
 
@@ -51,7 +54,7 @@ function attempt(path: string, produce: Produce, { durable }: ReplaceOptions): b
   const folder = `${path}.lock`;
   const release = acquire(path, folder);
   if (!release) return false;
-  const draft = join(folder, `${process.pid}-${Math.random().toString(36).slice(2)}`);
+  const draft = join(folder, `${process.pid}-${Math.random().toString(36).slice(2).padEnd(6, "0")}`);
   try {
     const descriptor = openSync(draft, "wx", PRIVATE_FILE);
     try {
@@ -63,7 +66,7 @@ function attempt(path: string, produce: Produce, { durable }: ReplaceOptions): b
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, path);
+    renameOver(draft, path);
     return true;
   } catch (error) {
     if (errorCode(error) === "ENOENT" && (error as NodeJS.ErrnoException).path?.startsWith(folder)) return false;
@@ -85,7 +88,10 @@ function acquire(path: string, folder: string): (() => void) | undefined {
   const lock = statSync(folder, { throwIfNoEntry: false });
   // The absolute age, so that a clock set back does not make a lock last for hours.
   if (lock && Math.abs(Date.now() - lock.mtimeMs) > STALE_MS) {
-    ignoring("ENOTEMPTY", () => rmSync(folder, { recursive: true, force: true }));
+    const drafts = lock.isDirectory() ? listDir(folder).map((name) => join(folder, name)) : undefined;
+    if (!drafts?.every(isDraft)) throw new Error(`${folder} is not a lock of ours; move it away`);
+    for (const draft of drafts) rmSync(draft, { force: true });
+    removeIfEmpty(folder);
   }
   return undefined;
 }

@@ -1,13 +1,26 @@
 // Where everything lives. Read on each call, so that a library user may set the variables late.
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { hash } from "../text/text";
+import { readHead } from "./files";
 
 export const storeDir = (): string => resolve(process.env.ATTRACTORFLOW_HOME || join(homedir(), ".attractorflow"));
 export const cacheDir = (): string => resolve(process.env.ATTRACTORFLOW_CACHE || join(storeDir(), "cache"));
 export const clientDir = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 export const configPath = (): string => join(storeDir(), "config.json");
-export const logPath = (): string => join(storeDir(), "errors.log");
+
+const LOG_LINE = /^\d{4}-\d\d-\d\dT[\d:.]+Z\t[\w -]+\t/;
+
+export const isOurLog = (path: string): boolean => statSync(path).isFile() && LOG_LINE.test(readHead(path, 128));
+
+/** The store may be a folder in which the usual name is taken. */
+export function logPath(): string {
+  const usual = join(storeDir(), "errors.log");
+  const isFree = [usual, `${usual}.1`].every((path) => !existsSync(path) || isOurLog(path));
+  return isFree ? usual : join(storeDir(), "attractorflow-errors.log");
+}
+
 export const sessionsDir = (): string => join(storeDir(), "sessions");
 
 /** The installed package or the checkout. Every bundle sits directly in its dist/. */

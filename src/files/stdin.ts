@@ -1,5 +1,5 @@
 import { readSync } from "node:fs";
-import { errorCode } from "./files";
+import { errorCode, sleep } from "./files";
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
@@ -25,7 +25,7 @@ function readChunk(chunk: Buffer): number {
       // Windows reports the end of a pipe as an error, and a non-blocking pipe reports "not yet" as one.
       if (errorCode(error) === "EOF") return 0;
       if (errorCode(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleep(1);
     }
   }
 }

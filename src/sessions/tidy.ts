@@ -1,28 +1,37 @@
 // Keeps the sessions folder from growing for ever.
-import { rmSync, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { listDir, readHead } from "../files/files";
+import { listDir, readText } from "../files/files";
+import { listOwnFiles, removeFiles } from "../files/own-files";
 import { sessionsDir } from "../files/paths";
+import { storedVersion } from "../files/stored-file";
 import { TRAJECTORY_FORMAT } from "../monitor/trajectory";
 import { DAY_MS } from "../text/time";
 
 /** Removes each session, with its subagents and side files, that nothing has written to for `retentionDays`. */
 export function tidySessions(retentionDays: number, now = Date.now()): void {
-  const sessions = new Map<string, { paths: string[]; latest: number }>();
-  for (const name of listDir(sessionsDir())) {
-    const path = join(sessionsDir(), name);
-    // A session's file name has no dot of its own.
-    const [stem = name] = name.split(".");
-    const session = sessions.get(stem) ?? { paths: [], latest: 0 };
-    session.paths.push(path);
-    session.latest = Math.max(session.latest, statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    sessions.set(stem, session);
-  }
-  for (const { paths, latest } of sessions.values()) {
-    if (now - latest <= retentionDays * DAY_MS || paths.some(isFromNewerVersion)) continue;
-    for (const path of paths) rmSync(path, { recursive: true, force: true });
+  const isRecent = (path: string) =>
+    now - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= retentionDays * DAY_MS;
+  const isFromNewerVersion = (path: string) =>
+    path.endsWith(".json") && storedVersion(path) > TRAJECTORY_FORMAT.version;
+
+  for (const paths of pathsBySession().values()) {
+    if (paths.some(isRecent)) continue;
+    const listings = paths.map((path) => ({ path, own: listOwnFiles(path).own }));
+    if (listings.some(({ own }) => own.some(isFromNewerVersion))) continue;
+    for (const { path, own } of listings) removeFiles(own.filter(mayExpire), path);
   }
 }
 
-const isFromNewerVersion = (path: string) =>
-  path.endsWith(".json") && Number(/"version":\s*(\d+)/.exec(readHead(path, 64))?.[1]) > TRAJECTORY_FORMAT.version;
+/** A session that was turned off may be resumed at any time, or ingested, and must still be off. */
+const mayExpire = (path: string) => !(path.endsWith(".mode") && readText(path) === "off\n");
+
+function pathsBySession(): Map<string, string[]> {
+  const sessions = new Map<string, string[]>();
+  for (const name of listDir(sessionsDir())) {
+    // A session's file name has no dot of its own.
+    const [stem = name] = name.split(".");
+    sessions.set(stem, [...(sessions.get(stem) ?? []), join(sessionsDir(), name)]);
+  }
+  return sessions;
+}

@@ -1,112 +1,104 @@
 // Settings, from the environment and <store>/config.json.
-import * as z from "zod/mini";
-import { decodeText, readBytes, readText } from "../files/files";
-import { covers, isFullPath, realFolder } from "../files/folders";
+import { lstatSync } from "node:fs";
+import { readText } from "../files/files";
 import { configPath, sessionModePath } from "../files/paths";
-import { messageOf, oneLine } from "../text/text";
+import { isDue } from "../files/stamps";
+import { hash } from "../text/text";
+import { readConfig } from "./config";
+import { projectSettings } from "./project-settings";
+import { checked, checkedKinds, MODE, type Mode, type Report, type Rule, SWITCH, wholeNumber } from "./values";
 
-export const MODES = ["off", "observe", "steer", "halt"] as const;
-export type Mode = (typeof MODES)[number];
+export { readConfig } from "./config";
+export { MODES, type Mode, type Report } from "./values";
 
 export interface Settings {
   mode: Mode;
   /** Which setting chose the mode. */
-  modeSource: "session" | "environment" | "project" | "user" | "default";
+  modeSource: "unreadable" | "session" | "environment" | "project" | "user" | "team" | "default";
+  /**
+   * Why the settings cannot be understood. What they say may be "off" or "keep for a year", so the other fields then
+   * record nothing and delete nothing.
+   */
+  unreadable?: string;
+  /** The kinds of evidence that must not lead to a steer. */
+  muted: string[];
   persist: boolean;
   capacity: number;
   window: number;
   retentionDays: number;
+  /** For all checkpoints together. */
+  checkpointLimitBytes: number;
   /** The "memory" section of config.json, which the memory validates itself. */
   memory: unknown;
 }
 
 export interface Scope {
   sessionId?: string;
+  /** Any folder of the project, in any of its work trees. */
   project?: string;
 }
 
-// Each schema is made only when there is a value to check, which for most hooks is never.
-type Rule<T> = { schema: () => z.ZodMiniType<T>; expected: string };
-const modeRule = { schema: () => z.enum(MODES), expected: `one of ${MODES.join(", ")}` };
-const sectionRule = { schema: () => z.record(z.string(), z.unknown()), expected: "a JSON object" };
-const rangeRule = (low: number, high: number) => ({
-  schema: () => z.coerce.number().check(z.refine((n) => Number.isInteger(n) && n >= low && n <= high)),
-  expected: `a whole number from ${low} to ${high}`,
-});
-const CONFIG_KEYS = ["mode", "projects", "retentionDays", "memory"];
+const FAIL_SAFE = {
+  mode: "off",
+  modeSource: "unreadable",
+  persist: false,
+  retentionDays: Number.POSITIVE_INFINITY,
+  checkpointLimitBytes: Number.POSITIVE_INFINITY,
+} as const;
 
-export type Report = (problem: string) => void;
+const CAPACITY = wholeNumber(3, 10_000);
+const WINDOW = wholeNumber(2, 100);
 
 export const refuse: Report = (problem) => {
   throw new Error(problem);
 };
 
-/** Checks one setting. It gives undefined for one that is absent, and for one that it has reported. */
-function reader(report: Report) {
-  return <T>(name: string, value: unknown, rule: Rule<T>) => {
-    if (value === undefined || value === "") return undefined;
-    const parsed = rule.schema().safeParse(value);
-    if (!parsed.success) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
-    return parsed.data;
-  };
-}
-
-/** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
+/** Each bad value is passed to `report`, which by default throws. If it returns, see `unreadable`. */
 export function loadSettings(scope: Scope = {}, report = refuse): Settings {
-  const read = reader(report);
-  const variable = <T>(name: string, rule: Rule<T>) => read(name, process.env[name]?.trim(), rule);
+  let unreadable: string | undefined;
+  const reportGrave: Report = (problem) => {
+    unreadable ??= problem;
+    report(problem);
+  };
+  const variable = <T>(name: string, rule: Rule<T>, onBad: Report) =>
+    checked(name, process.env[name]?.trim(), rule, onBad);
 
-  const path = configPath();
-  const config = readConfig(report);
-  const projects = read(`"projects" in ${path}`, config.projects, sectionRule) ?? {};
-  for (const folder of Object.keys(projects).filter((folder) => !isFullPath(folder))) {
-    report(`project "${oneLine(folder, 60)}" in ${path} must be an absolute folder, or start with ~`);
-  }
-  const nearest = Object.keys(projects)
-    .filter((folder) => scope.project !== undefined && isFullPath(folder) && covers(folder, scope.project))
-    .sort((a, b) => realFolder(b).length - realFolder(a).length)[0];
-  const project = read(`project "${nearest}" in ${path}`, nearest && projects[nearest], sectionRule);
-  const sessionMode = scope.sessionId && readText(sessionModePath(scope.sessionId))?.trim();
-  const modes = [
-    ["session", read("the session's mode", sessionMode, modeRule)],
-    ["environment", variable("ATTRACTORFLOW_MODE", modeRule)],
-    ["project", read(`"mode" of project "${nearest}" in ${path}`, project?.mode, modeRule)],
-    ["user", read(`"mode" in ${path}`, config.mode, modeRule)],
-  ] as const;
-  const [modeSource, mode] = modes.find(([, value]) => value) ?? [];
+  const config = readConfig(reportGrave, report);
+  const project = projectSettings(config.projects, scope.project);
+  const sessionFile = scope.sessionId && sessionModePath(scope.sessionId);
+  const modes = {
+    session: checked(`the mode in ${sessionFile}`, sessionFile && readText(sessionFile)?.trim(), MODE, reportGrave),
+    environment: variable("ATTRACTORFLOW_MODE", MODE, reportGrave),
+    project: project.mode,
+    user: config.mode,
+    team: variable("ATTRACTORFLOW_DEFAULT_MODE", MODE, reportGrave),
+  };
+  // A repository's settings for the client can set any variable, so none overrides the user's own "off".
+  if ((modes.project ?? modes.user) === "off") modes.environment = undefined;
+  const source = (["session", "environment", "project", "user", "team"] as const).find((name) => modes[name]);
+  const mutedByVariable = checkedKinds("ATTRACTORFLOW_MUTE", process.env.ATTRACTORFLOW_MUTE, report);
 
-  return {
-    mode: mode ?? "steer",
-    modeSource: modeSource ?? "default",
-    persist:
-      variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", { schema: () => z.enum(["0", "1"]), expected: "0 or 1" }) !== "1",
-    capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", rangeRule(3, 10_000)) ?? 100,
-    window: variable("ATTRACTORFLOW_WINDOW", rangeRule(2, 100)) ?? 8,
-    retentionDays: read(`"retentionDays" in ${path}`, config.retentionDays, rangeRule(1, 3650)) ?? 30,
+  const settings: Settings = {
+    mode: (source && modes[source]) ?? "steer",
+    modeSource: source ?? "default",
+    muted: [...new Set([...mutedByVariable, ...config.mute, ...project.mute])],
+    persist: variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", SWITCH, reportGrave) !== "1",
+    capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", CAPACITY, report) ?? 100,
+    window: variable("ATTRACTORFLOW_WINDOW", WINDOW, report) ?? 8,
+    retentionDays: config.retentionDays ?? 30,
+    checkpointLimitBytes: config.checkpointLimitBytes ?? 2e9,
     memory: config.memory,
   };
+  return unreadable ? { ...settings, ...FAIL_SAFE, unreadable } : settings;
 }
 
 /** For background work, where the hook that started it has already logged any bad value. */
 export const tolerantSettings = (scope: Scope = {}): Settings => loadSettings(scope, () => {});
 
-/** Reports a file that does not parse, and keys that are unknown. The values are not checked. */
-export function readConfig(report: Report): Record<string, unknown> {
-  const path = configPath();
-  const config = reader(report)(path, parseConfig(report), sectionRule) ?? {};
-  for (const key of Object.keys(config).filter((key) => !CONFIG_KEYS.includes(key))) {
-    report(`${path} has the unknown setting "${oneLine(key, 40)}"; known ones are ${CONFIG_KEYS.join(", ")}`);
-  }
-  return config;
-}
-
-function parseConfig(report: Report): unknown {
-  try {
-    const bytes = readBytes(configPath());
-    const text = bytes && decodeText(bytes).trim();
-    return text ? JSON.parse(text) : undefined;
-  } catch (error) {
-    report(`${configPath()} cannot be read: ${oneLine(messageOf(error), 200)}`);
-    return undefined;
-  }
+/** What to tell the user of settings that cannot be understood: once, and again only if they are edited in vain. */
+export function settingsNotice({ unreadable }: Settings): string | undefined {
+  if (!unreadable) return undefined;
+  const editedAt = lstatSync(configPath(), { throwIfNoEntry: false })?.mtimeMs;
+  if (!isDue(`told-of-settings-${hash(`${editedAt} ${unreadable}`).toString(36)}`)) return undefined;
+  return `AttractorFlow is off, and records and deletes nothing, until this is corrected: ${unreadable}`;
 }

@@ -1,9 +1,10 @@
 // Claude Code's settings files, in which we are a guest.
-import { readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { PRIVATE_FILE, readText } from "../files/files";
+import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { makePrivateDir, PRIVATE_FILE, readText } from "../files/files";
 import { clientDir } from "../files/paths";
-import { followLinks, replaceFile } from "./files";
+import { replaceFile } from "../files/replace";
+import { followLinks } from "./files";
 import { type JsonObject, parseObject, withContents } from "./json-file";
 
 const MANAGED: Record<string, string> = {
@@ -43,9 +44,21 @@ export async function changeSettings(
   const target = followLinks(file);
   const stats = statSync(target, { throwIfNoEntry: false });
   const original = stats ? readFileSync(target, "utf8") : "";
-  await byClient();
-  const amended = amend(readSettings(file));
-  if (!amended) return rmSync(file, { force: true });
+  const link = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined;
+  let changed: JsonObject;
+  try {
+    await byClient();
+    changed = readSettings(file);
+  } finally {
+    // The client puts a file in the place of a link whose target it cannot write.
+    if (link && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      rmSync(file, { force: true });
+      symlinkSync(link, file);
+    }
+  }
+  const amended = amend(changed);
+  if (!amended) return rmSync(target, { force: true });
+  makePrivateDir(dirname(target));
   const text = withContents(original, amended);
   if (text !== readText(file)) replaceFile(target, text, stats?.mode ?? PRIVATE_FILE);
 }

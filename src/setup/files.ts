@@ -1,28 +1,14 @@
-import { existsSync, realpathSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { makePrivateDir } from "../files/files";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 
-/** Settings are often links into a dotfiles repository, and must stay so. */
-export const followLinks = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+const MAX_LINKS = 40;
 
-/** In one step, because a running session may read the file at any moment. */
-export function replaceFile(path: string, contents: string | Buffer, mode: number): void {
-  makePrivateDir(dirname(path));
-  const draft = `${path}.${process.pid}.draft`;
-  try {
-    writeFileSync(draft, contents, { mode });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-export function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // Not there, not empty, or a link or mount point that the user made.
-  }
+/** Settings are often links into a dotfiles repository, and must stay so, even while their target is missing. */
+export function followLinks(path: string, followed = 0): string {
+  if (existsSync(path)) return realpathSync(path);
+  if (!existsSync(dirname(path)) || !lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  if (followed === MAX_LINKS) throw new Error(`${path} is a link that leads round in a circle`);
+  return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)), followed + 1);
 }
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>

@@ -1,22 +1,34 @@
-import { rmSync } from "node:fs";
+// `uninstall --purge`. The store and the cache may both be folders that the user keeps other things in.
+import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { listDir } from "../files/files";
-import { cacheDir, storeDir } from "../files/paths";
-import { removeIfEmpty } from "./files";
+import { removeModel } from "../embedding/install";
+import { listDir, removeIfEmpty } from "../files/files";
+import { isOwnFile, removeOwnFiles } from "../files/own-files";
+import { configPath, storeDir } from "../files/paths";
+import { readConfig } from "../settings/config";
 
-// By name, because either folder may be one that the user keeps other things in.
-const IN_STORE =
-  /^(?:sessions|traps|memory|checkpoints|worker|\.tidied|\.told-of-model|errors\.log(?:\.1)?|(?:config|install)\.json(?:\.lock|\.damaged-\d+)?)$/;
-const IN_CACHE = /^(?:all-MiniLM-L6-v2-[0-9a-f]{7}|onnxruntime-[\d.]+-(?:darwin|linux|win32)-\w+|download-\d+-\w{6})$/;
+const FOLDERS = ["sessions", "traps", "memory", "checkpoints", "worker"];
 
-/** Deletes all our data. Returns the names in the store that were not ours to delete. */
-export function purge(): string[] {
-  clear(cacheDir(), IN_CACHE);
-  clear(storeDir(), IN_STORE);
+/** Deletes all our data. Returns the names in the store that were not ours to delete, or hold something that was not. */
+export async function purge(): Promise<string[]> {
+  removeModel();
+  for (const name of listDir(join(storeDir(), "checkpoints"))) {
+    const folder = join(storeDir(), "checkpoints", name);
+    if (isOwnFile(join(folder, "checkpoints.json"))) rmSync(join(folder, "git"), { recursive: true, force: true });
+  }
+  if (isOurConfig()) rmSync(configPath());
+  for (const name of listDir(storeDir())) {
+    const path = join(storeDir(), name);
+    if (FOLDERS.includes(name) || name.endsWith(".json.lock") || isOwnFile(path)) removeOwnFiles(path);
+    if (FOLDERS.includes(name)) removeIfEmpty(path);
+  }
+  removeIfEmpty(storeDir());
   return listDir(storeDir());
 }
 
-function clear(folder: string, ours: RegExp): void {
-  for (const name of listDir(folder)) if (ours.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
-  removeIfEmpty(folder);
+/** People write this file themselves, so it has no signature. It is ours if it holds our settings and nothing else. */
+function isOurConfig(): boolean {
+  const problems: string[] = [];
+  readConfig((problem) => problems.push(problem));
+  return problems.length === 0 && !!lstatSync(configPath(), { throwIfNoEntry: false })?.isFile();
 }

@@ -1,12 +1,12 @@
 // The copy of the plugin that the client runs. It depends on nothing but Node, and has no package for npm to install.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { version } from "../../package.json";
-import { PRIVATE_FILE, readText } from "../files/files";
+import { makePrivateDir, PRIVATE_FILE, readText } from "../files/files";
 import { packageDir } from "../files/paths";
-import { replaceFile } from "./files";
+import { replaceFile } from "../files/replace";
 import { NAME, stageDir } from "./installation";
 import { launchers, nodeArguments } from "./launcher";
 
@@ -74,6 +74,7 @@ export function stage(node: string, withMcp: boolean): void {
 
   // File by file, and no bundle is removed: a running session goes on calling the hooks that it started with.
   for (const [name, contents] of files) {
+    makePrivateDir(dirname(join(stageDir(), name)));
     replaceFile(join(stageDir(), name), contents, name.startsWith("bin/") ? 0o700 : PRIVATE_FILE);
   }
   for (const name of stagedNames("dist/*.js")) {

@@ -23,7 +23,7 @@ buildSync({
   stdin: {
     resolveDir: ROOT,
     contents: `import * as z from "zod/mini";
-      import { updateStored } from "./src/store/stored-file";
+      import { updateStored } from "./src/files/stored-file";
       let [path, rounds, pause] = process.argv.slice(2);
       (async () => {
         for (let i = 0; i < rounds; i++) await updateStored(path, { version: 1, schema: z.object({ n: z.number() }) }, (stored) => {
@@ -76,7 +76,7 @@ test("a writer killed at any moment leaves a readable file, and a lock that othe
   }
 });
 
-test.each(["", "{", "null", '{"n":1}', '{"version":1,"n":"one"}', "\0\0\0"])(
+test.each(["", "{", "null", "{}", '{"version":1,"n":"one"}', "\0\0\0"])(
   "a file that holds %j is moved aside and reported",
   async (text) => {
     const path = join(scratchDir(), "counter.json");

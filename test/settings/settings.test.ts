@@ -43,10 +43,7 @@ test("config.json may have a BOM, CRLF and blank lines, or be empty", () => {
 test.each([
   [{ ATTRACTORFLOW_WINDOW: "wide" }, "", 'ATTRACTORFLOW_WINDOW must be a whole number from 2 to 100, not "wide"'],
   [{ ATTRACTORFLOW_BUFFER_CAPACITY: "-1" }, "", "ATTRACTORFLOW_BUFFER_CAPACITY must be"],
-  [{ ATTRACTORFLOW_MODE: "loud" }, "", "must be one of off, observe, steer, halt"],
-  [{}, '{"mode": "steer",}', "config.json cannot be read"],
-  [{}, '{"projects": {"app": {"mode": "off"}}}', "must be an absolute folder"],
-  [{}, '{"mdoe": "off"}', 'unknown setting "mdoe"'],
+  [{}, '{"mute": ["dirft"]}', "must be one of same-result"],
 ])("the CLI refuses %j %s, while a hook logs it and steers", async (env, config, message) => {
   configure(config);
   const { code, stderr } = await attractor(["sessions"], { env });

@@ -1,7 +1,7 @@
+import { projectOf } from "../../files/projects";
 import { chooseSessionId, requireSession } from "../../sessions/sessions";
 import { loadSettings, MODES, type Mode } from "../../settings/settings";
-import { projectRoot } from "../../setup/installation";
-import { setConfiguredMode, setSessionMode } from "../../setup/mode";
+import { setConfiguredMode, setSessionMode } from "../../setup/change-settings";
 import { printable } from "../../text/text";
 import { printJson } from "../output";
 
@@ -26,27 +26,28 @@ export async function mode(
   if (misplaced) return mode(misplaced, { ...options, session: true });
   const { sessionId, project } = findSession(typeof session === "string" ? session : undefined);
   const target = session ? "session" : options.project ? "project" : "user";
-  const sources = {
-    session: `session ${sessionId}`,
-    environment: "ATTRACTORFLOW_MODE",
-    project: "this project",
-    user: "all your projects",
-  };
+  const targets = { session: `session ${sessionId}`, project: projectOf(process.cwd()), user: "all your projects" };
 
   if (choice) {
     const value = choice === "default" ? undefined : choice;
-    if (!session) await setConfiguredMode(options.project ? projectRoot() : undefined, value);
+    if (!session) await setConfiguredMode(options.project ? process.cwd() : undefined, value);
     else if (sessionId) await setSessionMode(sessionId, value);
     else throw new Error("this project has no session yet; give an id, or use --project");
-    const whose = target === "project" ? projectRoot() : sources[target];
+    const whose = targets[target];
     if (!json) say(value ? `Set to ${value} for ${whose}.` : `Removed the setting for ${whose}.`);
   }
   const now = loadSettings({ sessionId, project }, (problem) => console.error(`attractor: ${printable(problem)}`));
   const overridden = !!choice && choice !== "default" && now.mode !== choice;
   if (json) return printJson({ mode: now.mode, source: now.modeSource, sessionId: sessionId ?? null, overridden });
-  const source = now.modeSource;
-  const origin =
-    source === "default" ? "the default" : `set ${source === "environment" ? "by" : "for"} ${sources[source]}`;
+  const origin = {
+    unreadable: "until the settings are corrected",
+    session: `set for ${targets.session}`,
+    environment: "set by ATTRACTORFLOW_MODE",
+    project: "set for this project",
+    user: `set for ${targets.user}`,
+    team: "set by ATTRACTORFLOW_DEFAULT_MODE",
+    default: "the default",
+  }[now.modeSource];
   say(`${overridden ? "That is overridden here. " : ""}The mode is ${now.mode} (${origin}): ${MEANINGS[now.mode]}.`);
 }
 

@@ -41,7 +41,7 @@ export async function uninstall(options: { project?: boolean; purge?: boolean })
   rmSync(installationPath(), { force: true });
   say(chosen.length > 0 ? "Restart any open session, whose hooks are now gone." : "The plugin was not installed.");
   if (options.purge) {
-    const others = purge();
+    const others = await purge();
     say(`Deleted our data in ${storeDir()}${others.length > 0 ? `, and left ${others.join(", ")}` : ""}.`);
   } else if (existsSync(storeDir())) say(`Your data is still in ${storeDir()}.`);
 }

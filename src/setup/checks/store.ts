@@ -17,13 +17,13 @@ const ERRORS_SHOWN = 5;
 
 export const settings: Check = () => {
   const findings: Finding[] = [];
-  const report = (problem: string) =>
-    findings.push(fail(problem, "Correct it; until then its default is used, and the memory may learn nothing."));
+  const report = (problem: string) => findings.push(fail(problem, "Correct it."));
   const scope = { sessionId: currentSessionId(), project: process.cwd() };
-  const { mode, modeSource, persist, memory } = loadSettings(scope, report);
+  const { mode, modeSource, persist, memory, unreadable } = loadSettings(scope, report);
   memorySettings(memory, report);
   const summary = `the mode is ${mode} (${modeSource})${persist ? "" : ", and nothing is stored"}`;
-  if (mode === "off") findings.push(warn(summary, "`attractor mode steer` turns it on."));
+  if (unreadable) findings.push(warn("until then nothing is recorded or deleted"));
+  else if (mode === "off") findings.push(warn(summary, "`attractor mode steer` turns it on."));
   return findings.length > 0 ? findings : ok(summary);
 };
 

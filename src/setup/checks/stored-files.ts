@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { SHELF_FORMAT } from "../../checkpoints/repository";
 import { errorCode } from "../../files/files";
 import { storeDir } from "../../files/paths";
-import { DAMAGED, type Format, NEWER, readStored } from "../../files/stored-file";
+import { DAMAGED, FOREIGN, type Format, NEWER, readStored } from "../../files/stored-file";
 import { QUEUE_FORMAT } from "../../memory/ingest/queue";
 import { MEMORY_FORMAT, RUNS_FORMAT } from "../../memory/stores/file-store";
 import { TRAPS_FORMAT } from "../../memory/traps";
@@ -29,6 +29,7 @@ const FULL_BYTES = 20e6;
 const SHOWN = 5;
 const REMEDIES: Record<string, string> = {
   [DAMAGED]: "Delete it, or restore it from a backup. The next write would move it aside and start afresh.",
+  [FOREIGN]: "Move it away, or set ATTRACTORFLOW_HOME to a folder of its own and run `attractor install`.",
   [NEWER]: "Upgrade AttractorFlow, then run `attractor install`.",
 };
 
@@ -76,7 +77,7 @@ function looksWhole(path: string, size: number, version: number): boolean {
     return buffer.toString() === text;
   };
   try {
-    return has(`{"version":${version},`, 0) && has("]}", size - 2);
+    return has(`{"version":${version},`, 0) && (has("]}", size - 2) || has('.json"}', size - 7));
   } finally {
     closeSync(descriptor);
   }
