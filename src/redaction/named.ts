@@ -1,27 +1,45 @@
 // Secrets that only their name gives away. The work is in telling `password: hunter2` from `password: string`.
-import { type Secrecy, secrecyOf } from "./names";
-import { PLACEHOLDER } from "./shapes";
+import { HINT, type Secrecy, secrecyOf } from "./names";
+import { closingQuote, isRemark, isStandIn, looksLikePassword, PLACEHOLDER } from "./values";
 
-// A whole name, then `=`, `:` or their like (maybe past a closing quote or a type), or the space after a flag.
-const NAME =
-  /(?<![\w-])([\w-]+)(?![\w-])((?:\\{0,7}["'`]\]?)?(?:: ?(?:str|string|String|&str) (?==))?[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}|>(?=[^<\s]{1,200}<\/)| (?<=(?:--[\w-]{3,40}|aws_\w{9,20}|(?:ENV|login) \S{1,60} ?\w{0,8}) ))/g;
-const OPENING = /[bfr]?(\\{0,7})(["'`])/y;
+/** What may come between a name and its value. */
+const SEPARATORS = [
+  // `=`, `:` and their like, maybe past a closing quote or a type.
+  /(?:\\{0,7}["'`]\]?)?(?:: ?(?:str|string|String|&str) (?==))?[ \t]{0,40}(?::=|=>|<-|=(?!=)|:(?!:))[ \t]{0,40}/,
+  // <password>x</password>
+  />(?=[^<\s]{1,200}<\/)/,
+  // define('DB_PASSWORD', 'x')
+  /\\?["'](?<=\( ?\\?["'][\w.-]{1,100}\\?["']), ?(?=\\?["'])/,
+  // key="Password" value="x", and a `name:` with its `value:` below or beside it.
+  /\\?["']?,?(?:\s|\\n){1,40}\\?["']?[vV]alue\\?["']?[=:] ?/,
+  // setPassword("x"), PASSWORD('x')
+  /\((?=\\?["'])/,
+  /[ \t]{1,40}/,
+];
+const SEPARATOR = new RegExp(SEPARATORS.map(({ source }) => source).join("|"), "y");
+const MAX_NAME = 100;
+const NAME_END = new RegExp(`[\\w-]{0,${MAX_NAME}}`, "y");
+const NAME_HINT = new RegExp(HINT, "gi");
+/** Commands and directives that take a name, a space and a value. */
+const SETTER =
+  /(?:(?:\b|\\n)(?:ENV|[Ss]et[Ee]nv|setx|define|set(?: -\w+)?|config|fastcgi_param) (?:[\w./:-]*[.:])?|login \S+\s+)$/;
+const OPENING = /[bfrNE]?(\\{0,7})(["'`])/y;
 // Values end at an escaped quote or newline too, so that those inside JSON keep to their own string.
 const WORD_END = /[\s"'`]|\\[nrt"'\\]|[,;&][\w-]{1,40}=|<\//;
 const FIELD_END = /[\s"'`;]|\\[nrt"'\\]/;
 const QUERY_END = /[\s"'`&#]|\\[nrtu"'\\]/;
+const QUOTED = /(?<=["'])[^"'\\]{1,100}/y;
+const OWN_LINE = /(?:^|\n|\\n)[\s\d→+-]*$/;
 const GLANCE = 64;
 const LINE = /[^\r\n"'`\\]*(?:(?<==)"[^\s";]*"[^\r\n"'`\\]*){0,20}/y;
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|oauth|bot|aws4-hmac-sha256) +/iy;
 
-/** A value that only stands for a secret: `$KEY`, `${{ secrets.KEY }}`, `%s`, `<token>`, `****`. */
-const REFERENCE = /^(?:\$[({]|\$[A-Z_]+\d?$|\$[a-z_]+$|\{[{\w.]*(?:[ }]|$)|#\{|%[sqv]$|%\w+%$|<[\w -]*>?$|[\W_]*$)/;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|string|str|number|int|bool|boolean|bytes|any|unknown|void|await|new|async|function|yes|no|write|read|inherit|required|optional|flag|option|is|to|or|and)$/i;
 /** A call, an index, a generic type, a literal of several values, or a member such as `config.token`. */
 const EXPRESSION =
   /^[&*!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*){0,8}(?:!?\(|[[<{])|^[[({]|^[&*!]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+){1,8}!?$/;
-const looksRandom = (value: string) => /[A-Za-z\d+]{16}/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
+const looksIssued = (value: string) => /[A-Za-z\d+]{16}/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
 
 interface Site {
   text: string;
@@ -44,24 +62,14 @@ function upTo(boundary: RegExp, text: string): string {
   return text.slice(0, end);
 }
 
-/** Where a string closes: at the same quote, escaped as deeply as it was opened; if cut off, at the end of its line. */
-function closing(text: string, from: number, depth: number, quote: string): number {
-  let slashes = 0;
-  for (let i = from; i < text.length; i++) {
-    const char = text[i];
-    if (char === "\n" || char === "\r") return i;
-    if (char === quote && (slashes < depth || slashes % (2 * depth + 2) === depth)) return i - Math.min(slashes, depth);
-    slashes = char === "\\" ? slashes + 1 : 0;
-  }
-  return text.length;
-}
-
-function isSecret(value: string, { name, secrecy, before }: Site): boolean {
-  if (value === PLACEHOLDER || REFERENCE.test(value)) return false;
-  if (secrecy === "cookie") return /\w=\S/.test(value) || looksRandom(value);
+function isSecret(value: string, { name, secrecy, before, separator }: Site): boolean {
+  if (isStandIn(value)) return false;
+  if (secrecy === "cookie") return /\w=\S/.test(value) || looksIssued(value);
+  if (secrecy === "session")
+    return separator === "=" && looksLikePassword(value) && !/^[a-f\d]{8}-|^[\w.]+[([]/.test(value);
   // Parsers report tokens too.
-  if (secrecy === "maybe" || /(?:expected|illegal|unknown) $/i.test(before)) return looksRandom(value);
-  return /passw/i.test(name) || !/^(?:\d{1,5}|.{1,3}|[~.]{0,2}\/[a-z_./-]*)$/.test(value);
+  if (secrecy === "maybe" || /(?:expected|illegal|unknown) $/i.test(before)) return looksIssued(value);
+  return /passw|pin$/i.test(name) || !/^(?:\d{1,5}|.{1,3}|[~.]{0,2}\/[a-z_./-]*)$/.test(value);
 }
 
 /** The length of the secret in an unquoted value, or 0. */
@@ -77,7 +85,7 @@ function bareLength(site: Site, from: number): number {
   if (KEYWORD.test(value) || separator.includes(":=") || !isSecret(value, site)) return 0;
   // A file and a line in it.
   if (separator === ":" && /^\d{1,5}[:-]/.test(value)) return 0;
-  if (separator === " ") return value.startsWith("-") || /^[A-Z_]+$/.test(value) ? 0 : whole();
+  if (!separator.trim()) return value.startsWith("-") || /^[A-Z_]+$/.test(value) ? 0 : whole();
   if (inQuery || inList || separator === ">" || (tight && name === name.toUpperCase()))
     return /^[\w.]+[([]$/.test(value) ? 0 : whole();
   if (EXPRESSION.test(value)) return 0;
@@ -87,8 +95,10 @@ function bareLength(site: Site, from: number): number {
   if (plain && /^[,;)}]|^ [}|=?]/.test(after)) return 0;
   if (tight) return whole();
   // A key that starts its line is configuration, whose value may hold spaces. Elsewhere, words make a sentence.
-  const ownLine = /(?:^|\n|\\n)[\s\d→+-]*$/.test(before);
+  const ownLine = OWN_LINE.test(before);
   if (ownLine && /pass/i.test(name) && /^ \w/.test(after)) return readAt(LINE, text, from).trimEnd().length;
+  // "Invalid token: expired". Nobody issues a token that is a word, though people choose such passwords.
+  if (plain && (isRemark(value) || (!ownLine && /^[Tt]oken$/.test(name)))) return 0;
   return plain && /^:? [\w"'(]?/.test(after) && !ownLine ? 0 : whole();
 }
 
@@ -103,7 +113,7 @@ function locate(site: Site, from: number): [number, number] | null {
   if (quote) {
     // In `print("token:", value)` this quote closes a string.
     if (/^(?:[,;)][\s)]| [+|&>-]|\)?$|\);)/.test(text.slice(start, start + 2))) return null;
-    const end = closing(text, start, slashes.length, quote);
+    const end = closingQuote(text, start, slashes.length, quote);
     return isSecret(text.slice(start, end), site) ? [start, end] : null;
   }
   const hasFields =
@@ -112,24 +122,49 @@ function locate(site: Site, from: number): [number, number] | null {
   return length ? [start, start + length] : null;
 }
 
+/** Whether a space or a bracket gives this name a value. Mostly they are just prose, or a call that fetches one. */
+function assigns({ text, name, secrecy, separator, before }: Site, from: number): boolean {
+  if (separator === "(") return secrecy === "secret" && /^(?:set|with|password$)/i.test(name);
+  if (separator.includes(",") && !/value/i.test(separator))
+    return /^[A-Z\d_]+$/.test(name)
+      ? !/(?:get\w*|env|contains\w*)\(\W+$/i.test(before) || looksLikePassword(readAt(QUOTED, text, from + 1))
+      : /(?:set|put|add|define)\w*\( ?\\?["'][\w.]*$/i.test(before);
+  if (separator.trim()) return true;
+  if (name.startsWith("-")) return name.startsWith("--") || /\s$/.test(before);
+  if (secrecy !== "secret") return false;
+  if (SETTER.test(before) && (/[_.:]/.test(name + before.slice(-1)) || /config |login \S+\s+$/.test(before)))
+    return true;
+  // A directive alone on its line, as in `requirepass x`.
+  const value = /^(?:"[^"\n]+"|[^\s"]+?)(?=;?(?:\r?\n|\\n|$))/.exec(text.slice(from, from + GLANCE))?.[0] ?? "";
+  return (
+    OWN_LINE.test(before) &&
+    (value.startsWith('"') || looksLikePassword(value) || /^(?:requirepass|masterauth)$/.test(name))
+  );
+}
+
 export function redactNamed(text: string): string {
   let safe = "";
   let copied = 0;
-  NAME.lastIndex = 0;
-  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
-    const [, word = "", separator = ""] = match;
+  NAME_HINT.lastIndex = 0;
+  for (let match = NAME_HINT.exec(text); match; match = NAME_HINT.exec(text)) {
+    const end = match.index + readAt(NAME_END, text, match.index).length;
+    NAME_HINT.lastIndex = end;
+    const separator = readAt(SEPARATOR, text, end);
+    if (!separator) continue;
+    let at = match.index;
+    while (at > copied && end - at <= MAX_NAME && /[\w-]/.test(text.charAt(at - 1))) at--;
     // Inside JSON, the n of a \n joins the name after it.
-    const at = match.index + Number(text[match.index - 1] === "\\");
-    const name = word.slice(at - match.index);
+    if (text[at - 1] === "\\" && /[nrt]/.test(text.charAt(at))) at++;
+    const name = text.slice(at, end);
     const secrecy = secrecyOf(name, separator);
     if (!secrecy) continue;
-    // As it will read once redacted, so that a second pass decides the same.
-    const before =
-      copied && at - copied < 40 ? PLACEHOLDER + text.slice(copied, at) : text.slice(Math.max(0, at - 40), at);
-    const found = locate({ text, name, secrecy, separator, before }, NAME.lastIndex);
+    const before = text.slice(Math.max(0, at - 40), at);
+    const site = { text, name, secrecy, separator, before };
+    const from = end + separator.length;
+    const found = assigns(site, from) && locate(site, from);
     if (!found) continue;
     safe += text.slice(copied, found[0]) + PLACEHOLDER;
-    copied = NAME.lastIndex = found[1];
+    copied = NAME_HINT.lastIndex = found[1];
   }
   return safe + text.slice(copied);
 }

@@ -1,7 +1,21 @@
 import { oneLine, printable } from "../text/text";
-import { redact } from "./redact";
+import { withoutPrivate } from "./private";
+import { redact, redactPath } from "./redact";
+import { PLACEHOLDER } from "./values";
 
+/** How much is read beyond the limit, to make up for what redaction takes out. */
 const MARGIN = 2000;
+/** What gives a secret away, such as the @ after a password in a URL, comes within this distance of it. */
+const CONTEXT = 600;
+
+/** The start of a text, redacted. If the text goes on, the last of what was read could not be judged and is left out. */
+function redactedStart(text: string, length: number, mask: (text: string) => string): string {
+  const safe = mask(printable(text.slice(0, length)));
+  if (text.length <= length) return safe;
+  const lastMask = safe.lastIndexOf(PLACEHOLDER);
+  const judged = Math.max(safe.length - CONTEXT, lastMask < 0 ? 0 : lastMask + PLACEHOLDER.length);
+  return `${safe.slice(0, judged).replace(/[\ud800-\udbff]$/, "")}…`;
+}
 
 /**
  * Text as it may be stored: redacted, on one line, and at most `limit` long. It is redacted before it is cut,
@@ -9,8 +23,7 @@ const MARGIN = 2000;
  */
 export function safeLine(text: string, limit: number, isPath = false): string {
   const bound = limit + MARGIN;
-  // Of a word that crosses the bound we keep nothing.
-  const cut = text.length > bound ? Math.max(text.lastIndexOf(" ", bound), text.lastIndexOf("\n", bound)) : -1;
-  const line = oneLine(redact(printable(text.slice(0, cut > limit ? cut : bound))), isPath ? bound : limit);
+  const safe = redactedStart(withoutPrivate(text).trim(), bound, isPath ? redactPath : redact);
+  const line = oneLine(safe, isPath ? bound : limit);
   return line.length > limit ? `…${line.slice(1 - limit)}` : line;
 }

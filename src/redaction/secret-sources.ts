@@ -75,7 +75,7 @@ const ASKS_FOR_SECRET =
 const DUMPS_ENVIRONMENT =
   /^(?:(?:sudo|command|time|then|do|\w+=\S*) )*(?:set|export(?: -p)?|(?:declare|typeset)(?: -[px]+)?|pass (?:show \S+|-c \S+|otp \S+|[\w./@-]+)|ps [a-z]*e[a-z]*(?: .*)?)$|(?:^|^(?:sudo|command|time|then|do|ssh|\w+=\S*) (?:.* )?|\b(?:exec|run|-l?c) (?:.* )?|\/bin\/)env(?: -0)?$|^(?:gci|dir|ls|Get-ChildItem) env:/i;
 const READS_ENVIRONMENT =
-  /\/proc\/[^/\s]{1,20}\/environ|(?:print|log|dir|dumps?|stringify|dict|entries|Println)\( ?(?:process\.env|os\.[eE]nviron)(?![\w[]|\.(?!items|copy))|in os\.environ\.items/;
+  /\/proc\/[^/\s]{1,20}\/environ|(?:print|log|dir|dumps?|stringify|dict|entries|Println)\( ?(?:process\.env|os\.[eE]nviron)(?![\w[]|\.(?!items|copy))|in os\.environ\.items|-p ["']?process\.env(?![\w.[])/;
 
 function isSecretPath(word: string): boolean {
   // A pattern such as `.env*` stands for the files that it matches.
@@ -113,7 +113,7 @@ export function printsSecrets(command: string): boolean {
 
 /** The file before a match or a line of context, as grep prints them: `path:3:text`, `path-3-text` or `path:text`. */
 const SOURCE = /^((?:[A-Z]:)?[^\s:]+?)(?:-\d+-|:|-(?=[A-Z_]+=))/;
-const ASSIGNMENT = /(?:^|[\s:\d→+"'-])([A-Za-z_]\w*)(?:=|(?<=[A-Z\d])["']? ?[:=] )(?![=\s])/g;
+const ASSIGNMENT = /(?:^|[\s:\d→+"'-])([A-Za-z_]\w*)(?:=|(?<=[A-Z\d])["']? ?[:=] |(?<=^\w+_\w+) = )(?![=\s])/g;
 
 /** Whether a line of output comes from a secret file, by its own account, or gives a secret variable its value. */
 export function showsSecret(line: string): boolean {

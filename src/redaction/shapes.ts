@@ -1,30 +1,16 @@
-// Secrets that their own form, or their place in a URL or command, gives away.
+// Secrets that their own form, or their place in a URL, statement or command, gives away.
 // To stay linear, a pattern either cannot fail after an unbounded repeat, or bounds the repeat.
+import { isStandIn, PLACEHOLDER } from "./values";
 
-export const PLACEHOLDER = "[redacted]";
-
-const PREFIXED = [
-  /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{8,}|sk-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20,}/, // Anthropic, OpenAI and the like
-  /(?:gh[pousr]|npm|hf|gsk|r8|sbp|whsec|shp(?:at|ss|ca)|do[opr]_v1|lin_api|ntn)_[A-Za-z\d]{20,}/,
-  /(?:github_pat_|gl(?:pat|rt|dt|ptt|cbt|soat)-|dckr_pat_|pypi-Ag|GOCSPX-|AIza|ATATT|AGE-SECRET-KEY-)[\w-]{16,}/,
-  /(?:xai|pplx)-[A-Za-z\d]{32,}|dapi[a-f\d]{32}/,
-  /[sr]k_(?:live|test)_\w{10,}/, // Stripe
-  /(?:xox[a-z]|xapp)-[\w-]{10,}/, // Slack
-  /A(?:KIA|SIA|BIA|CCA)[A-Z\d]{16,}/, // AWS key ids
-  /(?:ya29|SG|hv[sb])\.[\w-]{20}[\w.-]*/, // Google OAuth, SendGrid, Vault
-  /\d{8,10}:AA[\w-]{32,}/, // Telegram
-  /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/, // JWTs, whole or cut off
-  /LS0tLS1CRUdJTi[\w+/=]+/, // a PEM file in base64
+// Nearly every issued token looks random. These are the ones that may not, or that come in several parts.
+const ISSUED = [
+  /(?:sk-(?:ant|proj)-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k_(?:live|test)_|AIza)[\w-]{16,}/,
+  /A[KS]IA[A-Z\d]{16,}/,
+  /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/,
 ];
 // A token starts a word, or follows an escape such as \n, %3D or a terminal colour.
 const START = /(?<![A-Za-z\d](?<!\\[nrt]|%\w\w|[[;]\d\d?m))/;
-const TOKEN = new RegExp(`${START.source}(?:${PREFIXED.map(({ source }) => source).join("|")}){1,8}`, "g");
-
-const BEARER = /\b(bearer +)(?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{16,}/gi;
-const WEBHOOK = /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
-// A password may hold @ or /, but `host:8080/@scope` is a port and a path. A long user name alone is a token.
-const URL_PASSWORD =
-  /(:\/\/[^\s:/"'[]{0,128}:)(?!\$\{?[A-Z_]+\}?@)(?:[^\s/"]{1,512}|(?!\d+[/?])(?:(?!:\/\/)[^\s@"']){1,128})(?=@)|(:\/\/)[\w-]{24,256}(?=@)/g;
+const TOKEN = new RegExp(`${START.source}(?:${ISSUED.map(({ source }) => source).join("|")}){1,8}`, "g");
 
 // Between the lines of a key: newlines, real or escaped, and any line numbers, quotes or diff marks.
 const GAP = String.raw`(?:\\[nrt]|[^A-Za-z[\]]){0,24}?`;
@@ -37,31 +23,82 @@ const PRIVATE_KEY = new RegExp(
   "g",
 );
 
-/** From a program's name to the end of its continued lines. */
-const commandOf = (program: string) => new RegExp(String.raw`${program}\w{0,5} .*(?:(?<=\\)\r?\n.*){0,40}`, "g");
-// The password runs to the closing quote if one was opened in `lead`, or else to a space.
-const passwordAfter = (lead: RegExp, user = "") =>
+/** A string after `lead`, in which a quote may be doubled. It may be inside a shell's quotes, or cut off. */
+const stringAfter = (lead: RegExp) =>
   new RegExp(
-    String.raw`(\s(?:${lead.source})(?:\\?(["']))?${user}(?:\\?(["']))?)(?![$"'-]|//)(?:(?!\2\3)[^"'\n\\]+|[^\s"'\\]+)`,
-    "g",
+    String.raw`((?:${lead.source})(?:[NE]?(?:'\\'|'"|\\{1,3})?["']{1,2}|\$\$))((?:[^"'\\\n$]|''(?=\w)|\$(?!\$)|\\(?=\w))+)`,
+    "gi",
   );
-const PASSWORD_FLAGS = Object.entries({
-  curl: passwordAfter(/-[a-zA-Z]{0,6}[uU] ?|--(?:proxy-)?user[ =]/, String.raw`[^\s:"']{0,128}:`),
-  mysql: passwordAfter(/-p/),
-  mariadb: passwordAfter(/-p/),
-  sshpass: passwordAfter(/(?<=sshpass )-p ?/),
-  "redis-cli": passwordAfter(/-a /),
-  "docker login": passwordAfter(/-p /),
-});
-const KEEP_LEAD = `$1${PLACEHOLDER}`;
+/** A word or a quotation after `lead`, and before whatever `tail` asks for. */
+const wordAfter = (lead: RegExp, tail = /(?:)/) =>
+  new RegExp(String.raw`((?:${lead.source})\\?["']?)((?<=["'])[^"'\\\n]{1,200}|[^\s"'\\;|]{1,200})${tail.source}`, "g");
 
-// V8 compiles a pattern on first use, so the cheap checks spare a cold hook most of them.
+/**
+ * Each place is a pattern whose first group stays and whose second is the secret. V8 compiles a pattern on first use,
+ * so looking for the words beside it first spares a cold hook nearly all of them.
+ */
+const PLACES: [hints: string[], pattern: RegExp][] = [
+  [["bearer "], /\b(bearer +)((?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{16,})/gi],
+  // A password may hold @ or /, but `host:8080/@scope` is a port and a path.
+  [["@"], /(:\/\/[^\s:/"'[]{0,128}:)([^\s/"]{1,512}|(?!\d+[/?])(?:(?!:\/\/)[^\s@"']){1,128})(?=@)/g],
+  // Addresses without a scheme: Go's `app:x@tcp(db)/app`, `app:x@db:5432`, and Oracle's `scott/x@db`.
+  [
+    ["@"],
+    /((?<![^\s"'`=(])(?!jdbc:)\w[\w.-]{0,63}:)(?!\/\/)([^\s"']{1,128})(?=@(?:tcp|unix|cloudsql)?\(|@\/\w|@(?!sha\d)[a-z\d][\w.-]{0,100}:\d{2,5}\b)/g,
+  ],
+  [
+    ["oracle:", "sqlplus", "expdp", "impdp", "rman ", "conn"],
+    /((?:oracle:\w{1,8}:|(?:sqlplus|expdp|impdp|rman target) (?:-\w+ )?["']?|\bconn(?:ect)? (?=\S{1,200}@))\w{1,64}\/)([^\s@"']{1,128})/gi,
+  ],
+  // SQL.
+  [
+    ["identified ", "encrypted by"],
+    stringAfter(
+      /\b(?:identified(?: (?:with|via) \S{1,40})?|encrypted)\s{1,20}(?:by|as|using)\s{1,20}(?:password |values )?|(?<=identified by .{1,80}) replace /,
+    ),
+  ],
+  [
+    ["identified by"],
+    /(identified by (?<=(?:(?:create|alter) (?:user|role)|grant|connect to) .{1,200}))(?!password\b|values\b|random\b)([\w#$!@]+)/gi,
+  ],
+  [
+    ["password"],
+    stringAfter(
+      /\bpassword\s{1,20}(?<=(?:create|alter|\bwith|encrypted)\b[^;]{1,200})|set password for \S{1,100} ?= ?/,
+    ),
+  ],
+  [["pragma", "secret '"], stringAfter(/pragma (?:re)?key ?= ?|\bsecret (?=')/)],
+  [["crypt("], /(\bcrypt\(')([^'\n]{1,200})(?=', ?gen_salt)/g],
+  [["-securestring"], stringAfter(/ConvertTo-SecureString (?:-String )?/)],
+  // A pair of a user and a password in code.
+  [
+    ["auth", "login(", "credential"],
+    /((?:[aA]uth ?= ?|BasicAuth|\.login|NetworkCredential|\.auth)\(\\?["'][^"'\n]{1,100}["'], ?\\?["'])([^"'\\\n]{1,200})/g,
+  ],
+  // Commands that take a password by its position, or on their standard input.
+  [["pass:"], wordAfter(/-pass(?:in|out|word)? ["']?pass:/)],
+  [["htpasswd"], wordAfter(/htpasswd (?:-\w*n\w* |(?:-\w+ ){1,3}[^\s-]\S{0,200} )[^\s-]\S{0,80} /)],
+  [
+    ["add_user", "change_password", "net user", "mysqladmin"],
+    wordAfter(/(?:rabbitmqctl (?:add_user|change_password)|net user) \S{1,80} (?!\/)|mysqladmin .{0,80}?password /),
+  ],
+  [["auth "], wordAfter(/(?:redis-cli .{0,80}|> )(?:AUTH|auth) /)],
+  [
+    ["sudo -s", "stdin", "passwd", " login"],
+    wordAfter(
+      /(?:echo|printf) (?:-[ne] |["']%s(?:\\n)?["'] )?/,
+      /(?=(?:\\n)?\\?["']? ?\| ?(?:sudo -S|(?:sudo )?(?:ch|smb)?passwd|[^|\n]{0,200}(?:(?:pass\w*|token)-stdin|login\b)))/,
+    ),
+  ],
+];
+
+const masked = (whole: string, lead: string, secret: string) => (isStandIn(secret) ? whole : lead + PLACEHOLDER);
+
 export function redactShapes(text: string): string {
   let safe = text.includes("PRIVATE KEY") ? text.replace(PRIVATE_KEY, PLACEHOLDER) : text;
-  safe = safe.replace(TOKEN, PLACEHOLDER).replace(BEARER, KEEP_LEAD);
-  if (safe.includes("hooks")) safe = safe.replace(WEBHOOK, KEEP_LEAD);
-  if (safe.includes("://")) safe = safe.replace(URL_PASSWORD, `$1$2${PLACEHOLDER}`);
-  for (const [program, flag] of PASSWORD_FLAGS)
-    if (safe.includes(program)) safe = safe.replace(commandOf(program), (line) => line.replace(flag, KEEP_LEAD));
+  safe = safe.replace(TOKEN, PLACEHOLDER);
+  const lower = safe.toLowerCase();
+  for (const [hints, pattern] of PLACES)
+    if (hints.some((hint) => lower.includes(hint))) safe = safe.replace(pattern, masked);
   return safe;
 }

@@ -58,6 +58,35 @@ const PLACES = [
   "mysql -u root -p§ app",
   "sshpass -p § ssh -p 22 host",
   "docker login -u me -p § registry",
+  "sqlcmd -S db -U sa -P § -Q 'select 1'",
+  "acmectl connect -u admin -p § --port 1",
+  "acmectl -p § --username admin",
+  "acmectl --db-pass § up",
+  "acmectl --pass § up",
+  "acmectl --pwd=§ up",
+  "keytool -list -storepass § -v",
+  "Connect-Db -Password § -Port 1",
+  "java -Ddb.password=§ -jar app.jar",
+  "redis-cli -h cache -a § ping",
+  "ldapsearch -D cn=admin -w § -x",
+  "unzip -P § a.zip",
+  "7z x -p§ a.7z",
+  "smbclient //nas/share -U me%§",
+  "openssl rsa -passin pass:§ -in a",
+  "htpasswd -bc users me §",
+  "rabbitmqctl add_user me §",
+  "mysqladmin -u root password §",
+  "echo § | sudo -S true",
+  "echo '§' | docker login -u me --password-stdin",
+  "npm config set //registry.example/:_authToken §",
+  "set -x API_TOKEN §",
+  "SetEnv DB_PASSWORD §",
+  "requirepass §",
+  "DSN=app:§@tcp(db:3306)/app",
+  "dial app:§@db.internal:5432/app",
+  "Driver={ODBC};Uid=sa;Pwd=§;Database=app",
+  "host=db user=app password=§ dbname=app",
+  "env:\n  - name: DB_PASSWORD\n    value: §\n  - name: PORT",
 ];
 const QUOTED_PLACES = [
   'PASSWORD="§" ./run',
@@ -69,6 +98,29 @@ const QUOTED_PLACES = [
   'password: str = "§"',
   'token := "§"',
   'curl -u "admin:§" example.test',
+  "define('DB_PASSWORD', '§');",
+  "define( 'AUTH_KEY', '§' );",
+  "define('NONCE_SALT', '§');",
+  'props.setProperty("db.password", "§");',
+  'source.setPassword("§");',
+  '<add key="DbPassword" value="§" />',
+  '{"name": "API_TOKEN", "value": "§"}',
+  'requests.get(url, auth=("me", "§"))',
+  'password <- "§"',
+  'ConvertTo-SecureString "§" -AsPlainText',
+  `psql -c "CREATE USER app WITH PASSWORD '§'"`,
+  "alter role app login encrypted password E'§' valid until 'infinity';",
+  "CREATE ROLE app NOINHERIT PASSWORD '§';",
+  "ALTER USER app PASSWORD $$§$$;",
+  "CREATE USER 'app'@'%' IDENTIFIED BY '§';",
+  "ALTER USER app IDENTIFIED WITH caching_sha2_password BY '§';",
+  'CREATE USER app IDENTIFIED BY "§";',
+  "SET PASSWORD FOR 'app'@'%' = '§';",
+  "SET PASSWORD FOR app = PASSWORD('§');",
+  "CREATE LOGIN app WITH PASSWORD = N'§';",
+  "CREATE USER MAPPING FOR me SERVER s OPTIONS (user 'me', password '§');",
+  "PRAGMA key = '§';",
+  "select crypt('§', gen_salt('bf'));",
 ];
 const VALUES = ["hunter2", "swordfish", token(20, "/+", 18, "=="), "p@ss!w0rd*"];
 
@@ -84,8 +136,14 @@ function expectRedacted(place, secret) {
 
 describe("secrets", () => {
   it.each(TOKENS)("removes token %# wherever it stands", (secret) => {
-    for (const place of ["§", "using § now", '["§"]', "a%3D§", "\u001b[32m§\u001b[0m", "https://§@host/repo"])
-      expectRedacted(place, secret);
+    for (const place of ["§", "using § now", '["§"]', "a%3D§", "\u001b[32m§\u001b[0m", "https://§@host/repo"]) {
+      // The issuer's prefix may stay.
+      const safe = redact(fill(place, secret)).replace(
+        /(?:whsec_|ya29\.|SG\.\[redacted]\.|pypi-|123456789:)(?=\[)/,
+        "",
+      );
+      expect(safe).toBe(fill(place, "[redacted]"));
+    }
   });
 
   it.each(PLACES)("removes the value in %j", (place) => {
@@ -103,10 +161,17 @@ describe("secrets", () => {
     ["password: §\nport: 1", "correct horse battery"],
     ['{"password":"§","port":1}', 'a\\"b\\\\'],
     ["API_TOKEN=§", token(5000)],
+    ["curl -b '§' example.test", "theme=dark; sid=abc"],
+    ["curl --cookie § example.test", "sid=abc"],
+    ["sent PHPSESSID=§; path=/", "abc123def"],
+    ["acmectl sync -p §", "hunter2"],
+    ["CREATE USER app IDENTIFIED BY § DEFAULT TABLESPACE users", "tiger"],
+    ["sqlplus scott/§@orcl", "tiger"],
+    ["jdbc:oracle:thin:scott/§@db:1521:orcl", "tiger"],
     ["MAPS_KEY=§", token(32)],
     ["https://example.test/blob?sv=1&sig=§", token(40)],
     ["sent Bearer § upstream", token(32)],
-    ["https://hooks.slack.com/services/§", token("T000/B000/", 24)],
+    ["https://hooks.slack.com/services/T000/B000/§", token(24)],
   ])("removes the value in %j", expectRedacted);
 
   it("reaches into JSON that was escaped twice, and into a string that was cut off", () => {
@@ -167,6 +232,24 @@ const ORDINARY = [
   "docker run -u 1000:1000 -p 80:80 app && mkdir -p out",
   "task-runner-configuration-for-2024 sk-learn-compatible-estimator",
   'key: "name", sort_key=len',
+  "Error: Invalid token: expired",
+  "token: expired",
+  "Invalid password: too short",
+  "bad token: malformed",
+  "auth failed, refresh_token: revoked",
+  'FATAL: password authentication failed for user "app"',
+  "Access denied for user 'root'@'localhost' (using password: YES)",
+  "Enter password:\nERROR 1045 (28000)",
+  "PASS: Rational('0.5', '100') -> 1/200",
+  "test_parse_iso8601_with_utc_offset sha256WithRSAEncryption Uint8ClampedArray XMLHttpRequestUpload2",
+  "numpy-1.26.4-cp310-cp310-manylinux_2_17_x86_64.whl v2.1.358-rc.1+gc98bc4cd3",
+  "/tmp/tmppj1fq7o2/src/i18n/k8s_v1beta1/OAuth2PKCEFlow.test.tsx:12:5",
+  "session_id=fffff083-8032-496a-81ae-244c3c25ea0f FFFFF083-8032-496A-81AE-244C3C25EA0F",
+  "a1b2c3d..9f8e7d6c5b4a attractor restore x7kq2z at 0x00007f8e4c0b2d10",
+  "ERR_PNPM_LOCKFILE_CONFIG_MISMATCH TS2345 ECONNREFUSED CVE-2024-3094 2026-02-12T10-30-00Z",
+  "cargo test -p sha2_asm && go test -bench=. && find . -print0 && mysql -u root -p app",
+  "docker pull node:20@sha256:abc && npm i old@npm:lodash@3",
+  "Cells are identified by coordinates",
 ];
 
 it.each(ORDINARY)("leaves %j alone", (text) => {
