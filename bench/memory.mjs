@@ -47,7 +47,7 @@ async function separation(proposer, projectOf) {
     const final = await store.read();
     for (const prompt of prompts) {
       const proposal = await proposer.propose(conversationOf(prompt), final);
-      prompt.basin = proposal?.decide(final, true).update.basin_updates?.[0].id;
+      prompt.basin = proposal?.decide(final, { kind: "conversation", at: 0 }).update.basin_updates?.[0].id;
     }
     const share = (topic, basin) => prompts.filter((prompt) => prompt.topic === topic && prompt.basin === basin).length;
     // A basin stands for one topic at most, and a topic has one basin at most.

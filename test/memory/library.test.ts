@@ -11,7 +11,7 @@ test("the library shares the CLI's memory, and takes any engine", async () => {
   const replies = [{ summary: "Chess openings." }, { new_basin: { label: "Chess" } }];
   const engine = { name: "mine", call: async () => JSON.stringify(replies.shift()) };
   expect(await ingest("Which opening?", { engine })).toMatchObject({ new_basin: "chess" });
-  expect(await context()).toMatch(/Postgres.*Chess/s);
+  expect(await context()).toMatch(/orders query.*Chess/s);
   expect(`${await context()}\n`).toBe((await attractor(["context"])).stdout);
   await expect(ingest([{ role: "user" }])).rejects.toThrow('at "0.content"');
 });
@@ -20,6 +20,6 @@ test("without persistence it works in memory", async () => {
   process.env.ATTRACTORFLOW_DISABLE_PERSISTENCE = "1";
   await ingest(topics.taxes[0]);
   expect((await readMemory()).basins).toHaveLength(1);
-  expect(await context()).toMatch(/tax/i);
+  expect(await context()).toMatch(/home office/i);
   expect(existsSync(storeDir())).toBe(false);
 });

@@ -22,7 +22,16 @@ test.each([
   const memory = open();
   for (const [, text] of inTurn(Object.keys(topics))) await say(memory, text, project);
   const labels = (await memory.state()).basins.map(({ label }) => label);
-  const names = ["postgres|sql", "react", "kubernetes", "pytorch|training", "sourdough", "novel", "marathon", "tax"];
+  const names = [
+    "postgres|sql",
+    "react",
+    "kubernetes|pod",
+    "pytorch|training",
+    "sourdough",
+    "novel",
+    "marathon",
+    "tax",
+  ];
   expect(names.map((name) => labels.filter((label) => new RegExp(name, "i").test(label)).length)).toEqual(
     Array(8).fill(1),
   );
@@ -36,13 +45,13 @@ test("replies that are all alike do not pull topics together", async () => {
     await memory.ingest({ ...chat(text, manner), project: "shop" });
   }
   const labels = (await memory.state()).basins.map(({ label }) => label);
-  expect(labels).toEqual([/postgres/i, /react/i, /kubernetes/i].map((name) => expect.stringMatching(name)));
+  expect(labels).toEqual([/postgres/i, /react/i, /kubernetes|pod/i].map((name) => expect.stringMatching(name)));
 });
 
 test("one topic in several projects is one basin", async () => {
   const memory = open();
   for (const [i, text] of topics.kubernetes.entries()) await say(memory, text, `service${i % 3}`);
-  expect((await memory.state()).basins).toMatchObject([{ label: expect.stringMatching(/kubernetes|pods/i) }]);
+  expect((await memory.state()).basins).toMatchObject([{ label: expect.stringMatching(/kubernetes|pod/i) }]);
 });
 
 test("500 ingests leave the same few basins, none at a bound, in a small file", async () => {
@@ -87,7 +96,7 @@ test("with every place taken by a large basin, new work still gets one", async (
   expect((await memory.state()).basins).toHaveLength(12);
   for (let i = 0; i < 12; i++) await say(memory, "Collimate the telescope to see the nebula", "sky");
   const { basins } = await memory.state();
-  expect([basins.length, basins.at(-1).label]).toEqual([12, expect.stringContaining("telescope")]);
+  expect([basins.length, basins.at(-1).label]).toEqual([12, expect.stringMatching(/^sky/)]);
 });
 
 test("seeded basins are touched and keep their names; another topic emerges, and then gets a basin", async () => {
@@ -102,7 +111,7 @@ test("seeded basins are touched and keep their names; another topic emerges, and
     seeds.map(({ label, description }) => ({ label, description, conversationCount: expect.toSatisfy((n) => n >= 6) })),
   );
   for (const text of topics.sourdough.slice(0, 2)) await say(memory, text);
-  const isBread = expect.stringMatching(/sourdough/i);
+  const isBread = expect.stringMatching(/sourdough|loaf/i);
   expect((await memory.state()).patterns).toContainEqual(expect.objectContaining({ text: isBread, count: 2 }));
   await say(memory, topics.sourdough[3]);
   const { basins, patterns } = await memory.state();
@@ -146,7 +155,45 @@ test("small talk teaches nothing, and edited files say what a terse request was 
     messages: [...chat("Fix it").messages, { role: "assistant", content: "", files }],
     project: "shop",
   });
-  expect((await memory.state()).basins[0].description).toMatch(/^Rust work in the shop project on .*invoice/);
+  expect((await memory.state()).basins[0].label).toMatch(/^shop – (invoice|totals|currency)/);
+});
+
+test("a basin is described by its most typical titles, and not by an untypical one", async () => {
+  const memory = open();
+  const titles = ["Lunch plans for Friday", "Fix slow Postgres query", "Add Postgres table index"];
+  for (const [i, content] of topics.postgres.entries()) {
+    await memory.ingest({ messages: [{ role: "user", content }], title: titles[i], project: "shop" });
+  }
+  const [{ description }] = (await memory.state()).basins;
+  expect(description.split("; ").sort()).toEqual(titles.slice(1).sort());
+});
+
+test("an odd word is shown only once a second conversation has used it, and no prompt is shown whole", async () => {
+  const memory = open();
+  const request = "Please tune the Zqacme database index, because the Zqacme report takes a minute to load";
+  await say(memory, request);
+  expect(contextBlock(await memory.state())).toMatch(/database index/i);
+  expect(JSON.stringify(await memory.state())).not.toContain("Zqacme");
+  await say(memory, request);
+  expect((await memory.state()).basins[0].description).toBe("Tune Zqacme database index");
+});
+
+test("the client's title is not used if it may tell what was private", async () => {
+  const store = volatileStore();
+  const content = `${topics.taxes[0]} <private>I am getting a divorce</private>`;
+  await open(store).ingest({ messages: [{ role: "user", content }], title: "Taxes after a divorce" });
+  expect(JSON.stringify(await store.read())).toMatch(/freelancer/);
+  expect(JSON.stringify(await store.read())).not.toMatch(/divorce/);
+});
+
+test("a main body of work stays in view after the user has turned away, and is counted by month", async () => {
+  const memory = open();
+  const sayOn = (at, content, project) => memory.ingest({ messages: [{ role: "user", content, at }], project });
+  for (let i = 0; i < 40; i++) await sayOn(Date.UTC(2025, 0, 12 + i), topics.react[i % 8], "shop");
+  for (const [i, [name, text]] of inTurn(["novel", "taxes"]).entries())
+    await sayOn(Date.UTC(2025, 9, i + 1), text, name);
+  expect(contextBlock(await memory.state())).toMatch(/\n- shop.*\(71% of all work, last 2025-02-20; attention/);
+  expect((await memory.state()).basins[0].months).toEqual({ "2025-01": 20, "2025-02": 20 });
 });
 
 test("terms leave out code, paths and addresses, and are found in other scripts", () => {

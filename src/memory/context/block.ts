@@ -1,5 +1,5 @@
 // The context block: what a model that knows nothing of this user should be told.
-import { count, inert } from "../../text/text";
+import { count, inert, quote } from "../../text/text";
 import { type BasinReport, heaviestFirst, reportOf } from "../rules/measures";
 import { type MemoryState, TEXT_LIMITS } from "../rules/state";
 import { MEAN_WEIGHT } from "../rules/weights";
@@ -39,7 +39,7 @@ export function contextBlock(state: MemoryState, options: BlockOptions = {}): st
   const trend = `${count(report.conversationCount, "conversation")}, phase ${report.phase}, ${report.meta.recentTrajectory}`;
   const sections: Section[] = [
     {
-      heading: `Areas of work, by weight of recent attention, where ${MEAN_WEIGHT * 100}% is average (${trend}):`,
+      heading: `Areas of work, by recent attention, where ${percent(MEAN_WEIGHT)} is average (${trend}):`,
       items: basins.filter(({ active }) => active).map((basin) => basinLine(basin, basins)),
     },
     { heading: "This session:", items: session },
@@ -67,16 +67,20 @@ export function contextBlock(state: MemoryState, options: BlockOptions = {}): st
   return render(shown);
 }
 
+const percent = (share: number) => `${Math.max(1, Math.round(share * 100))}%`;
+
 const labelOf = ({ label }: BasinReport) => inert(label, TEXT_LIMITS.label);
 
 function basinLine(basin: BasinReport, basins: BasinReport[]): string {
-  const { weight, direction, conversationCount, lastActive, description, connections } = basin;
-  const seen =
-    conversationCount > 0 ? `; ${count(conversationCount, "conversation")}, last ${lastActive.slice(0, 10)}` : "";
+  const { weight, share, direction, conversationCount, lastActive, description, connections } = basin;
+  const facts = [
+    conversationCount > 0 && `${percent(share)} of all work, last ${lastActive.slice(0, 10)}`,
+    `attention ${percent(weight)}, ${direction}`,
+  ];
   const related = basins.filter(({ id }) => connections.includes(id)).slice(0, 2);
   return [
-    `${labelOf(basin)} (${Math.round(weight * 100)}%, ${direction}${seen}).`,
-    inert(description, TEXT_LIMITS.description),
+    `${labelOf(basin)} (${facts.filter(Boolean).join("; ")}).`,
+    description && quote(description, TEXT_LIMITS.description),
     related.length > 0 && `Related: ${related.map(labelOf).join("; ")}.`,
   ]
     .filter(Boolean)

@@ -1,14 +1,17 @@
 // A proposer turns a conversation into an update of the basins.
 import type { Conversation } from "../rules/conversation";
 import type { Basin } from "../rules/state";
-import type { Update } from "../rules/update";
+import type { Occasion, Update } from "../rules/update";
 import type { Cluster, Memory, Provenance } from "../stores/store";
 
 export interface Proposal {
   summary: string;
   vibes: string[];
   /** Runs under the store's lock, on the memory as it is by then. It must be quick, and may be called again. */
-  decide(memory: Memory, isNew: boolean): { update: Update; clusters?: Cluster[] };
+  decide(
+    memory: Memory,
+    occasion: Occasion & { at: number; kind: "conversation" | "continuation" },
+  ): { update: Update; clusters?: Cluster[] };
 }
 
 export interface Proposer extends Provenance {

@@ -2,7 +2,17 @@
 import { DAY_MS } from "../../text/time";
 import { CORE_KEYWORDS, changeKeywords, consolidateKeywords, distinct, hasWord } from "./keywords";
 import { cleanUpdate, memoryText } from "./parse";
-import { type Basin, basinId, MAX_BASINS, type MemoryState, sameText, TEXT_LIMITS } from "./state";
+import {
+  addMonths,
+  type Basin,
+  basinId,
+  MAX_BASINS,
+  type MemoryState,
+  type Months,
+  monthOf,
+  sameText,
+  TEXT_LIMITS,
+} from "./state";
 import { connect, fadeThemes, notePatterns } from "./themes";
 import type { BasinSeed, CleanUpdate, Occasion, Update } from "./update";
 import { age, balance, MEAN_WEIGHT, NEWCOMER_WEIGHT, revert } from "./weights";
@@ -16,6 +26,7 @@ interface Visit {
   time: string;
   projects: string[];
   conversations: number;
+  months?: Months;
 }
 
 /** Returns the next state. It is pure, and safe with any `update`: unknown ids and malformed parts are ignored. */
@@ -25,14 +36,23 @@ export function applyUpdate(current: MemoryState, proposed: Update, occasion: Oc
   const { kind = "conversation", project } = occasion;
   const time = new Date(occasion.at ?? Number.NaN).toJSON() ?? state.lastUpdated;
   const projects = project ? [memoryText(project, TEXT_LIMITS.label)] : [];
-  const visit = { time, projects, conversations: kind === "conversation" ? 1 : 0 };
+  const isNew = kind === "conversation";
+  const visit = { time, projects, conversations: isNew ? 1 : 0, months: isNew ? { [monthOf(time)]: 1 } : {} };
 
   for (const { id, into } of update.remove_basins) removeBasin(state, id, into);
   if (kind !== "edit") takeConversation(state, update, visit);
   for (const seed of update.add_basins) addBasin(state, seed, MEAN_WEIGHT, { time, projects: [], conversations: 0 });
   const { new_basin: found } = update;
   if (found && state.basins.length < MAX_PROPOSED && !find(state, basinId(found.label))) {
-    addBasin(state, found, NEWCOMER_WEIGHT, { ...visit, conversations: found.conversations });
+    addBasin(state, found, NEWCOMER_WEIGHT, {
+      ...visit,
+      conversations: found.conversations,
+      months: found.months ?? visit.months,
+    });
+  }
+  for (const { id, ...earlier } of update.adoptions) {
+    const basin = find(state, id);
+    if (basin) recordVisit(basin, { ...earlier, time: basin.lastActive, projects: [] });
   }
   for (const { id, ...names } of update.describe_basins) Object.assign(find(state, id) ?? {}, names);
   for (const basin of state.basins) {
@@ -76,10 +96,11 @@ function takeConversation(state: MemoryState, update: CleanUpdate, visit: Visit)
   state.conversationCount += visit.conversations;
 }
 
-function recordVisit(basin: Basin, { time, projects, conversations }: Visit): void {
+function recordVisit(basin: Basin, { time, projects, conversations, months }: Visit): void {
   basin.lastActive = later(basin.lastActive, time);
   basin.projects = [...basin.projects.filter((name) => !hasWord(projects, name)), ...projects].slice(-MAX_PROJECTS);
   basin.conversationCount += conversations;
+  basin.months = addMonths(basin.months, months);
 }
 
 function addBasin(state: MemoryState, { label, description, keywords }: BasinSeed, start: number, visit: Visit): void {
@@ -103,6 +124,7 @@ function addBasin(state: MemoryState, { label, description, keywords }: BasinSee
     projects: visit.projects,
     lastActive: visit.time,
     conversationCount: visit.conversations,
+    months: visit.months ?? {},
   });
 }
 
@@ -112,7 +134,12 @@ function removeBasin(state: MemoryState, id: string, into: string | undefined): 
   state.basins = state.basins.filter((basin) => basin !== gone);
   const heir = find(state, into);
   if (heir) {
-    recordVisit(heir, { time: gone.lastActive, projects: gone.projects, conversations: gone.conversationCount });
+    recordVisit(heir, {
+      time: gone.lastActive,
+      projects: gone.projects,
+      conversations: gone.conversationCount,
+      months: gone.months,
+    });
     heir.weight = Math.max(heir.weight, gone.weight);
   }
   setWeights(state.basins, (basin) => basin.weight);

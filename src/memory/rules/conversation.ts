@@ -1,8 +1,8 @@
 // A conversation as the memory takes it in: which part is new, and how much of that is read.
 
 import { sum } from "../../geometry/geometry";
+import { withoutPrivate } from "../../redaction/private";
 import { redact } from "../../redaction/redact";
-import { withoutTag } from "../../steps/content";
 import { hash, printable } from "../../text/text";
 import { memoryText } from "./parse";
 import { TEXT_LIMITS } from "./state";
@@ -22,6 +22,8 @@ export interface Conversation {
   messages: Message[];
   /** The name of the project that it took place in. */
   project?: string;
+  /** The client's title for it. */
+  title?: string;
   /** Set when the one message is already a summary, to the summary's mood tags. */
   vibes?: string[];
   /** Set when the user did not ask for this ingest: only what was said from this time on is taken. */
@@ -76,7 +78,7 @@ export function excerpt<T extends Message>(messages: T[]): T[] {
   const isRead = (i: number) => i === 0 || i >= messages.length - MAX_MESSAGES;
   const safe = messages.map((message, i) => ({
     ...message,
-    content: isRead(i) ? redact(printable(plain(withoutTag(message.content, "private")))).trim() : "",
+    content: isRead(i) ? redact(printable(plain(withoutPrivate(message.content)))).trim() : "",
   }));
   const size = (cap: number) => sum(safe.map(({ role, content }) => Math.min(content.length, cap * SHARE[role])));
   let cap = MAX_CHARS;
@@ -85,12 +87,20 @@ export function excerpt<T extends Message>(messages: T[]): T[] {
 }
 
 /** The conversation as it may be embedded or sent, given the `excerpt` of its messages. */
-export const safely = ({ project, vibes, since }: Conversation, messages: Message[]): Conversation => ({
-  messages,
-  project: project && memoryText(project, TEXT_LIMITS.label),
-  vibes: vibes?.slice(0, 4).map((vibe) => memoryText(vibe, 20)),
-  since,
-});
+export function safely(
+  { project, title, vibes, since, messages: whole }: Conversation,
+  messages: Message[],
+): Conversation {
+  // A model wrote the title from all that it was told, and it may tell what we must not read.
+  const isOpen = ({ content, at = 0 }: Message) => at >= (since ?? 0) && withoutPrivate(content) === content;
+  return {
+    messages,
+    project: project && memoryText(project, TEXT_LIMITS.label),
+    title: title && whole.every(isOpen) ? memoryText(title, TEXT_LIMITS.pattern) : undefined,
+    vibes: vibes?.slice(0, 4).map((vibe) => memoryText(vibe, 20)),
+    since,
+  };
+}
 
 function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;

@@ -10,6 +10,8 @@ export type Direction = "rising" | "steady" | "falling";
 
 export interface BasinReport extends Basin {
   active: boolean;
+  /** The share of all conversations that it came up in, from 0 to 1. Its weight is of recent attention alone. */
+  share: number;
   direction: Direction;
   /** The ids of the basins that it is connected to. */
   connections: string[];
@@ -32,6 +34,8 @@ const MOVED = 0.05;
 const ACTIVE_WEIGHT = 0.6 * MEAN_WEIGHT;
 const RECENT_BASINS = 4;
 const IDLE_DAYS = 90;
+const MAJOR_SHARE = 0.25;
+const MAJOR_CONVERSATIONS = 20;
 
 function entropy(weights: number[]): number {
   if (weights.length < 2) return 0;
@@ -71,6 +75,15 @@ const isRecent = (basin: Basin, basins: Basin[]) =>
   basin.conversationCount > 0 &&
   basins.filter((other) => other.conversationCount > 0 && other.lastActive >= basin.lastActive).length <= RECENT_BASINS;
 
+const shareOf = (basin: Basin, state: MemoryState) =>
+  Math.min(1, basin.conversationCount / (state.conversationCount || 1));
+
+function isActive(basin: Basin, state: MemoryState): boolean {
+  // A main body of work is worth knowing of, even while the user is busy elsewhere.
+  if (basin.conversationCount >= MAJOR_CONVERSATIONS && shareOf(basin, state) >= MAJOR_SHARE) return true;
+  return (basin.weight >= ACTIVE_WEIGHT || isRecent(basin, state.basins)) && !isIdle(basin, state.basins);
+}
+
 export function reportOf(state: MemoryState): MemoryReport {
   const weights = state.basins.map(({ weight }) => weight);
   // A trajectory holds the weight before the pull toward the mean, which is when it can be at a bound.
@@ -79,7 +92,8 @@ export function reportOf(state: MemoryState): MemoryReport {
     ...state,
     basins: state.basins.map((basin) => ({
       ...basin,
-      active: (basin.weight >= ACTIVE_WEIGHT || isRecent(basin, state.basins)) && !isIdle(basin, state.basins),
+      active: isActive(basin, state),
+      share: shareOf(basin, state),
       direction: directionOf(basin),
       connections: state.connections.flatMap(({ from, to }) => (from === basin.id ? to : to === basin.id ? from : [])),
     })),

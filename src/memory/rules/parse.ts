@@ -45,8 +45,12 @@ const proposal = z.object({
   phase_shift: z.catch(z.boolean(), false),
 });
 
+const conversations = z.catch(z.int().check(z.positive()), 1);
+const months = z.record(z.string().check(z.regex(/^\d{4}-\d\d$/)), conversations);
+
 const anyUpdate = z.extend(proposal, {
-  new_basin: z.catch(z.nullable(z.extend(seed, { conversations: z.catch(z.int().check(z.positive()), 1) })), null),
+  new_basin: z.catch(z.nullable(z.extend(seed, { conversations, months: z.optional(months) })), null),
+  adoptions: list(z.object({ id, conversations, months })),
   add_basins: list(seed),
   remove_basins: list(z.object({ id, into: z.optional(id) })),
   describe_basins: list(z.object({ id, ...names })),

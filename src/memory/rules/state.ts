@@ -1,6 +1,9 @@
 // What the memory knows. Times are ISO 8601 strings. Anything that can be derived is left to measures.ts.
 import { hash } from "../../text/text";
 
+/** How many conversations there were in each month, by its year and number in UTC, as in "2026-03". */
+export type Months = Record<string, number>;
+
 /** A lasting area of work. */
 export interface Basin {
   id: string;
@@ -21,6 +24,8 @@ export interface Basin {
   projects: string[];
   lastActive: string;
   conversationCount: number;
+  /** Those that release 0.1.0 counted are not among them. */
+  months?: Months;
 }
 
 export interface Connection {
@@ -65,6 +70,13 @@ export const emptyState = (): MemoryState => ({
   updateCount: 0,
   conversationCount: 0,
 });
+
+export const monthOf = (time: string): string => time.slice(0, "2026-03".length);
+
+export function addMonths(a: Months = {}, b: Months = {}): Months {
+  const names = [...new Set([...Object.keys(a), ...Object.keys(b)])].sort();
+  return Object.fromEntries(names.map((month) => [month, (a[month] ?? 0) + (b[month] ?? 0)]));
+}
 
 export const sameText = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 

@@ -1,4 +1,5 @@
 // A change to the memory. The first five fields are what a model may propose, and are named as it writes them.
+import type { Months } from "./state";
 
 export interface BasinSeed {
   label: string;
@@ -17,12 +18,14 @@ export interface Update {
   basin_updates?: BasinChange[];
   new_connections?: { from: string; to: string; reason?: string }[];
   emerging_patterns?: string[];
-  new_basin?: (BasinSeed & { conversations?: number }) | null;
+  new_basin?: (BasinSeed & { conversations?: number; months?: Months }) | null;
   phase_shift?: boolean;
   /** Basins that the user names. */
   add_basins?: BasinSeed[];
   /** With `into`, that basin inherits the conversations, projects and connections. */
   remove_basins?: { id: string; into?: string }[];
+  /** Conversations that were counted under no basin, and have turned out to belong to this one. */
+  adoptions?: { id: string; conversations: number; months: Months }[];
   describe_basins?: { id: string; label: string; description: string }[];
   consolidations?: { id: string; keywords: string[] }[];
   /** Patterns that a basin now stands for. */
@@ -33,7 +36,7 @@ export interface Update {
 export interface CleanUpdate extends Required<Update> {
   basin_updates: Required<BasinChange>[];
   new_connections: { from: string; to: string; reason: string }[];
-  new_basin: (BasinSeed & { conversations: number }) | null;
+  new_basin: (BasinSeed & { conversations: number; months?: Months }) | null;
 }
 
 /** The circumstances of an update, which the rules cannot look up for themselves. */

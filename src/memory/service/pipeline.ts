@@ -10,7 +10,7 @@ import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKe
 import { consolidationDue } from "../rules/keywords";
 import { reportOf, type Trend } from "../rules/measures";
 import type { MemoryState } from "../rules/state";
-import type { Occasion, Update } from "../rules/update";
+import type { Update } from "../rules/update";
 import { advance, type Memory, type MemoryStore, type Provenance, type Run } from "../stores/store";
 
 export interface Ingested {
@@ -55,23 +55,25 @@ export async function ingestInto(
   }
 
   const run = runOf(proposer, { messages }, now);
-  const proposal = await proposer.propose(safely(conversation, messages), memory).catch(async (cause: unknown) => {
-    const error = safeLine(messageOf(cause), 500);
-    await logRun(store, { ...run, error });
-    throw fault(PROPOSER_FAILED, error);
-  });
+  const proposal = await proposer
+    .propose(safely({ ...conversation, since }, messages), memory)
+    .catch(async (cause: unknown) => {
+      const error = safeLine(messageOf(cause), 500);
+      await logRun(store, { ...run, error });
+      throw fault(PROPOSER_FAILED, error);
+    });
   if (!proposal) return { applied: false, reason: "nothing to learn" };
 
-  const occasion: Occasion = {
+  const occasion = {
     at: Math.min(now, fresh.at(-1)?.at || now),
     project: conversation.project,
     kind: start > 0 ? "continuation" : "conversation",
-  };
+  } as const;
   let change: { before: MemoryState; update: Update } | undefined;
   const stored = await store.update((current) => {
     change = undefined;
     if (current.forgottenAt !== memory.forgottenAt || firstUncounted(all, current.counted) !== start) return undefined;
-    const { update, clusters = current.clusters } = proposal.decide(current, start === 0);
+    const { update, clusters = current.clusters } = proposal.decide(current, occasion);
     change = { before: current.state, update };
     const counted = markCounted(current.counted, fresh);
     return advance({ ...current, clusters, counted }, applyUpdate(current.state, update, occasion), proposer);
@@ -102,7 +104,7 @@ export async function tryProposer(proposer: Proposer, conversation: Conversation
   try {
     const proposal = await proposer.propose(safely(conversation, messages), memory);
     if (!proposal) return { ...run, error: "it found no subject in the conversation" };
-    const { update } = proposal.decide(memory, true);
+    const { update } = proposal.decide(memory, { kind: "conversation", at: Date.now() });
     return { ...run, ...outcomeOf(proposal, update, memory.state, applyUpdate(memory.state, update)) };
   } catch (error) {
     return { ...run, error: safeLine(messageOf(error), 500) };

@@ -12,6 +12,9 @@ const number = z.number();
 const weight = number.check(z.refine((value) => value > 0 && value <= 1));
 const time = text.check(z.refine((value) => !Number.isNaN(Date.parse(value))));
 
+/** Absent from what release 0.1.0 stored, as are a cluster's titles. */
+const months = z._default(z.record(text, number), {});
+
 const basin = z.object({
   id: text,
   label: text,
@@ -26,6 +29,7 @@ const basin = z.object({
   projects: words,
   lastActive: time,
   conversationCount: number,
+  months,
 });
 
 export const stateSchema: z.ZodMiniType<MemoryState> = z.object({
@@ -63,7 +67,8 @@ export function memorySchema(): z.ZodMiniType<Memory> {
     joined: number,
     terms: tally,
     projects: tally,
-    languages: tally,
+    titles: z._default(z.array(z.object({ text, written: z.boolean() })), []),
+    months,
   });
   return z.object({
     state: stateSchema,

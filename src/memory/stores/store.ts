@@ -1,5 +1,5 @@
 // All that is kept of the memory, and the seam between the pipeline and wherever that is.
-import { emptyState, type MemoryState } from "../rules/state";
+import { emptyState, type MemoryState, type Months } from "../rules/state";
 import type { Update } from "../rules/update";
 
 export interface Provenance {
@@ -16,6 +16,12 @@ export interface Snapshot extends Provenance {
 /** Words and how many conversations had each, the commonest first. */
 export type Tally = [string, number][];
 
+export interface Title {
+  text: string;
+  /** It was written as a title, and not cut from a request. */
+  written: boolean;
+}
+
 /** Conversations that the local proposer found alike. */
 export interface Cluster {
   /** The basin that stands for it, once there is one, or else the emerging pattern. */
@@ -31,7 +37,9 @@ export interface Cluster {
   joined: number;
   terms: Tally;
   projects: Tally;
-  languages: Tally;
+  /** Those of its most typical conversations. */
+  titles: Title[];
+  months: Months;
 }
 
 /** One document, so that a conversation is applied and marked as counted in one write. */

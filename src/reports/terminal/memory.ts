@@ -46,7 +46,8 @@ function basinView(basin: BasinReport): string {
   const trend = basin.trajectory.map((point) => LEVELS[Math.min(7, Math.floor(point * 8))]).join("");
   const facts = [
     `id ${id}`,
-    conversationCount > 0 && `${count(conversationCount, "conversation")}, last ${day(Date.parse(basin.lastActive))}`,
+    conversationCount > 0 &&
+      `${count(conversationCount, "conversation")} (${percent(basin.share).trim()} of all), last ${day(Date.parse(basin.lastActive))}`,
     basin.consolidationCount >= MAX_CONSOLIDATIONS && "its first five keywords are final",
   ];
   return [

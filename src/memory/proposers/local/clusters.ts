@@ -1,7 +1,8 @@
 // Sequential k-means with no fixed k: a conversation joins the nearest cluster, or starts one if none is near.
 
-import { decodeVector, dot, encodeVector } from "../../../embedding/vector";
+import { decodeVector, dot, encodeVector, type Vector } from "../../../embedding/vector";
 import { sum } from "../../../geometry/geometry";
+import { addMonths, type Months } from "../../rules/state";
 import type { Cluster, Tally } from "../../stores/store";
 import { mix, type Reading } from "./reading";
 import { termKey } from "./terms";
@@ -12,10 +13,22 @@ const SAME_PROJECT = 0.04;
 const OTHER_PROJECT = -0.16;
 /** A cluster weighs no more than this against a newcomer, so that it follows the work as that changes. */
 const INERTIA = 40;
+const HOME_SHARE = 0.6;
 const MAX_TERMS = 60;
 const MAX_NAMES = 8;
 
-export function clusterOf({ vector, terms, project, languages }: Reading, joined: number): Cluster {
+/** Each ingest compares every cluster several times, and all but one are as they were for the last. */
+const centres = new Map<string, Vector>();
+const MAX_CENTRES = 1000;
+
+function centreOf({ vector }: Cluster): Vector {
+  if (centres.size > MAX_CENTRES) centres.clear();
+  const centre = centres.get(vector) ?? decodeVector(vector);
+  centres.set(vector, centre);
+  return centre;
+}
+
+export function clusterOf({ vector, terms, project, title }: Reading, joined: number, months: Months = {}): Cluster {
   const once = (names: string[]): Tally => names.map((name) => [name, 1]);
   return {
     vector: encodeVector(vector),
@@ -24,14 +37,15 @@ export function clusterOf({ vector, terms, project, languages }: Reading, joined
     joined,
     terms: once(terms),
     projects: once(project ? [project] : []),
-    languages: once(languages),
+    titles: title ? [title] : [],
+    months,
   };
 }
 
 /** How alike their conversations are. Sharing a project counts for it, and having different ones against. */
 export function likeness(a: Cluster, b: Cluster): number {
   // The plain cosine favours a broad cluster, whose centre is near everything; the mean over pairs, a narrow one.
-  const subject = dot(decodeVector(a.vector), decodeVector(b.vector)) * Math.sqrt(a.length * b.length);
+  const subject = centreLikeness(a, b) * Math.sqrt(a.length * b.length);
   // A basin that someone named is a subject, whichever project it comes up in.
   if (a.named || b.named) return subject + UNTRIED_SEED / Math.sqrt(Math.max(a.size, b.size));
   if (a.projects.length === 0 || b.projects.length === 0) return subject;
@@ -40,6 +54,15 @@ export function likeness(a: Cluster, b: Cluster): number {
   const shared = sum(a.projects.map(([name]) => Math.min(shareOf(a, name), shareOf(b, name))));
   return subject + OTHER_PROJECT + (SAME_PROJECT - OTHER_PROJECT) * shared;
 }
+
+/** The project that most of its conversations were in, if there is one. */
+export const homeOf = ({ projects, size }: Cluster): string | undefined =>
+  projects.find(([, times]) => times >= size * HOME_SHARE)?.[0];
+
+export const shareHome = (a: Cluster, b: Cluster): boolean => homeOf(a) !== undefined && homeOf(a) === homeOf(b);
+
+/** How alike their subjects are on the whole, however broad each is. */
+export const centreLikeness = (a: Cluster, b: Cluster): number => dot(centreOf(a), centreOf(b));
 
 /** The others, the most alike first. */
 export const neighbours = (cluster: Cluster, clusters: Cluster[]) =>
@@ -63,7 +86,11 @@ export function absorb(cluster: Cluster, other: Cluster): void {
   cluster.joined = Math.max(cluster.joined, other.joined);
   cluster.terms = addTallies(cluster.terms, other.terms, MAX_TERMS, termKey);
   cluster.projects = addTallies(cluster.projects, other.projects, MAX_NAMES);
-  cluster.languages = addTallies(cluster.languages, other.languages, MAX_NAMES);
+  cluster.titles = [
+    ...other.titles,
+    ...cluster.titles.filter(({ text }) => !other.titles.some((title) => title.text === text)),
+  ];
+  cluster.months = addMonths(cluster.months, other.months);
 }
 
 /** Half the places go to the latest, or a full tally would drop each new entry before it could be seen twice. */

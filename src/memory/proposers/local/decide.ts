@@ -4,14 +4,16 @@ import { type Basin, basinId, type MemoryState } from "../../rules/state";
 import type { Update } from "../../rules/update";
 import { MEAN_WEIGHT } from "../../rules/weights";
 import type { Cluster } from "../../stores/store";
-import { absorb, likeness, neighbours } from "./clusters";
-import { nameOf, subjectsOf } from "./naming";
+import { absorb, centreLikeness, likeness, neighbours, shareHome } from "./clusters";
+import { type Dictionary, Naming } from "./naming";
 import { leadChanged, touch } from "./touch";
 
 // Thresholds of likeness. Unrelated subjects are near 0.
 const BELONGS = 0.26;
 const STRAY_MERGES = 0.3;
 const MERGES = 0.42;
+/** Broad clusters are never very like anything, so two in one project merge when their centres meet. */
+const CENTRES_MERGE = 0.5;
 /** A basin is preferred to a slightly nearer stray, or each basin would grow a twin. */
 const BASIN_BONUS = 0.08;
 /** A conversation bridges two basins if it is this much nearer to the second than the first basin is. */
@@ -19,32 +21,44 @@ const BRIDGES = 0.1;
 
 const MAX_DISCOVERED = 12;
 const MAX_STRAYS = 40;
+const MAX_TITLES = 8;
 /** A cluster goes when this many updates for each of its conversations have passed it by. */
 const PATIENCE = 25;
 /** With no room left, an emerging pattern this strong, some four recent mentions, displaces even a larger basin. */
 const PRESSING = 3.5;
 
 /** `known` has a cluster for each basin, and strays that are too small for one yet. */
-export function decide(state: MemoryState, known: Cluster[], arrival: Cluster, isNew: boolean) {
-  const map = new ClusterMap(state, known);
+export function decide(state: MemoryState, known: Cluster[], arrival: Cluster, isNew: boolean, dictionary: Dictionary) {
+  const map = new ClusterMap(state, known, dictionary);
   const home = map.place(arrival, isNew);
   map.prune();
+  map.trimTitles(home);
   const basin = map.basinOf(home);
   const change = basin ? map.reinforce(basin, home, arrival) : map.promote(home);
-  const update: Update = { ...change, remove_basins: map.removed, settled_patterns: map.settled };
+  const update: Update = {
+    ...change,
+    remove_basins: map.removed,
+    adoptions: map.adoptions,
+    settled_patterns: map.settled,
+  };
   return { update, clusters: map.clusters };
 }
 
 class ClusterMap {
   clusters: Cluster[];
   readonly removed: NonNullable<Update["remove_basins"]> = [];
+  readonly adoptions: NonNullable<Update["adoptions"]> = [];
   readonly settled: string[] = [];
 
   constructor(
     private readonly state: MemoryState,
     known: Cluster[],
+    private readonly dictionary: Dictionary,
   ) {
-    this.clusters = structuredClone(known).filter((cluster) => !cluster.basin || this.basinOf(cluster));
+    // A change replaces a cluster's fields and alters none, so shallow copies will do.
+    this.clusters = known
+      .map((cluster) => ({ ...cluster }))
+      .filter((cluster) => !cluster.basin || this.basinOf(cluster));
   }
 
   basinOf(cluster: Cluster | undefined): Basin | undefined {
@@ -58,21 +72,25 @@ class ClusterMap {
     const [nearest] = neighbours(arrival, this.clusters)
       .filter((near) => near.likeness >= BELONGS)
       .sort((a, b) => pull(b) - pull(a));
-    const home = nearest?.cluster ?? structuredClone(arrival);
+    const home = nearest?.cluster ?? { ...arrival };
     if (!nearest) {
       this.clusters.push(home);
       return home;
     }
+    const earlier = { conversations: home.size, months: home.months };
     absorb(home, arrival);
     if (!isNew) home.size--;
 
     // Having moved, it may turn out to be the same as another.
-    const [twin] = neighbours(home, this.clusters);
+    const isTwin = ({ cluster, likeness }: { cluster: Cluster; likeness: number }) =>
+      likeness >= (Math.min(home.size, cluster.size) > 2 ? MERGES : STRAY_MERGES) ||
+      (shareHome(home, cluster) && centreLikeness(home, cluster) >= CENTRES_MERGE);
+    const twin = neighbours(home, this.clusters).find(isTwin)?.cluster;
     if (!twin) return home;
-    const [keeper, other] = standing(home) >= standing(twin.cluster) ? [home, twin.cluster] : [twin.cluster, home];
-    if (other.named || twin.likeness < (other.size > 2 ? MERGES : STRAY_MERGES)) return home;
-    absorb(keeper, other);
-    this.drop(other, keeper.basin);
+    const [keeper, other] = standing(home) >= standing(twin) ? [home, twin] : [twin, home];
+    if (other.named) return home;
+    // The arrival itself is counted when its basin is touched.
+    this.merge(other, keeper, other === home ? earlier : undefined);
     return keeper;
   }
 
@@ -83,7 +101,15 @@ class ClusterMap {
     const isLight = (cluster: Cluster) => (this.basinOf(cluster)?.weight ?? 0) < MEAN_WEIGHT;
     const stale = this.discovered().filter((cluster) => expiry(cluster) < this.state.updateCount && isLight(cluster));
     const surplus = strays.slice(MAX_STRAYS).filter(({ joined }) => joined < this.state.updateCount);
-    for (const cluster of [...stale, ...surplus]) this.drop(cluster);
+    for (const cluster of [...stale, ...surplus]) this.retire(cluster);
+  }
+
+  /** Keeps the latest title, which later conversations may yet resemble, and the most typical of the rest. */
+  trimTitles(cluster: Cluster): void {
+    if (cluster.titles.length <= MAX_TITLES) return;
+    const naming = this.namingOf(cluster);
+    const earlier = cluster.titles.slice(1).sort((a, b) => naming.typicality(b) - naming.typicality(a));
+    cluster.titles = [...cluster.titles.slice(0, 1), ...earlier].slice(0, MAX_TITLES);
   }
 
   reinforce(basin: Basin, home: Cluster, arrival: Cluster): Update {
@@ -91,31 +117,39 @@ class ClusterMap {
     const bridged = neighbours(arrival, others).find(
       (near) => near.likeness >= Math.max(BELONGS, likeness(home, near.cluster) + BRIDGES),
     );
-    const { label, description } = nameOf(home, this.clusters, basin.label);
-    const keepsName = home.named || this.isTaken(label, basin);
+    const naming = this.namingOf(home);
+    const label = naming.labels(basin.label).find((other) => !this.isTaken(other, basin)) ?? basin.label;
     return {
-      ...touch(basin, this.basinOf(bridged?.cluster), arrival, subjectsOf(home, this.clusters)),
-      describe_basins: keepsName ? [] : [{ id: basin.id, label, description }],
+      ...touch(basin, this.basinOf(bridged?.cluster), arrival, naming.keywords()),
+      describe_basins: home.named ? [] : [{ id: basin.id, label, description: naming.description() }],
       phase_shift: leadChanged(this.state.basins),
     };
   }
 
   /** Makes a basin of a stray that has earned one, and otherwise notes it as emerging. */
   promote(stray: Cluster): Update {
-    const seed = nameOf(stray, this.clusters);
-    if (stray.size < this.sizeNeeded() || this.isTaken(seed.label) || !this.makeRoom(stray)) {
-      stray.pattern ??= seed.label;
+    const naming = this.namingOf(stray);
+    const label = naming.labels().find((other) => !this.isTaken(other));
+    if (!label) return {};
+    if (stray.size < this.sizeNeeded(stray) || !this.makeRoom(stray)) {
+      stray.pattern ??= label;
       return { emerging_patterns: [stray.pattern] };
     }
     if (stray.pattern) this.settled.push(stray.pattern);
-    Object.assign(stray, { basin: basinId(seed.label), pattern: undefined });
-    return { new_basin: { ...seed, conversations: stray.size } };
+    Object.assign(stray, { basin: basinId(label), pattern: undefined });
+    const seed = { label, description: naming.description(), keywords: naming.keywords().slice(0, 3) };
+    return { new_basin: { ...seed, conversations: stray.size, months: stray.months } };
+  }
+
+  private namingOf(cluster: Cluster): Naming {
+    return new Naming(cluster, this.clusters, this.dictionary);
   }
 
   /** A new memory has to say something soon. The more that it knows, the more evidence another basin needs. */
-  private sizeNeeded(): number {
+  private sizeNeeded(stray: Cluster): number {
     const basins = this.state.basins.filter((basin) => !isIdle(basin, this.state.basins)).length;
     if (basins >= 8 || this.clusters.some(({ named }) => named)) return 3;
+    if (this.discovered().some((other) => shareHome(stray, other))) return 3;
     return basins >= 5 ? 2 : 1;
   }
 
@@ -127,7 +161,7 @@ class ClusterMap {
     const [weakest] = this.discovered()
       .filter(givesWay)
       .sort((a, b) => a.joined - b.joined);
-    if (weakest) this.drop(weakest);
+    if (weakest) this.retire(weakest);
     return weakest !== undefined;
   }
 
@@ -139,6 +173,24 @@ class ClusterMap {
 
   private discovered(): Cluster[] {
     return this.clusters.filter(({ basin, named }) => basin && !named);
+  }
+
+  private merge(
+    cluster: Cluster,
+    keeper: Cluster,
+    counted = { conversations: cluster.size, months: cluster.months },
+  ): void {
+    if (keeper.basin && !cluster.basin) this.adoptions.push({ id: keeper.basin, ...counted });
+    absorb(keeper, cluster);
+    this.drop(cluster, keeper.basin);
+  }
+
+  /** Its conversations were still work on their project, so they stay counted if that has another basin. */
+  private retire(cluster: Cluster): void {
+    const heirs = this.discovered().filter((other) => other.size >= cluster.size && shareHome(cluster, other));
+    const [heir] = neighbours(cluster, heirs);
+    if (heir) this.merge(cluster, heir.cluster);
+    else this.drop(cluster);
   }
 
   private drop(cluster: Cluster, into?: string): void {

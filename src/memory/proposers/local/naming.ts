@@ -1,76 +1,131 @@
-// A label and a description for a cluster, from the terms that recur in it and not everywhere else.
+// A label and a description for a cluster, from the titles of its most typical conversations.
+import { sum } from "../../../geometry/geometry";
+import { isCommon, stemsOf } from "../../rules/common-words";
 import { memoryText } from "../../rules/parse";
 import { TEXT_LIMITS } from "../../rules/state";
-import type { Cluster, Tally } from "../../stores/store";
-import { termKey, wordsOf } from "./terms";
+import type { Cluster, Title } from "../../stores/store";
+import { homeOf, shareHome } from "./clusters";
+import { phrasesOf, termKey, wordsOf } from "./terms";
+import { capitalised, titleWhile } from "./titles";
 
-const LABEL_TERMS = 3;
-const DESCRIBED_TERMS = 10;
-/** Terms that only one conversation had are used only to make up this number. */
-const UNCONFIRMED_TERMS = 6;
-/** A phrase says more than its words, and is rarer. */
-const PHRASE_BONUS = 1.7;
+/** Everyday words, in lower case. */
+export type Dictionary = ReadonlySet<string>;
 
-const listed = (items: string[]) => [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(" and ");
+const PHRASE_WORDS = 3;
+/** A project's main basin goes by the project's name alone, unless this share of its conversations had one phrase. */
+const TYPICAL_SHARE = 0.75;
+/** The present label holds its place against a slightly better one. */
+const PRESENT_BONUS = 1.4;
+const WRITTEN_BONUS = 2;
+/** With this many conversations, one title no longer stands for them all. */
+const SECOND_TITLE_AT = 5;
 
-const usual = (tally: Tally, atLeast: number) => tally.filter(([, times]) => times >= atLeast).map(([name]) => name);
+/** What the words of one cluster say about it, beside the basins around it. */
+export class Naming {
+  private readonly times: Map<string, number>;
+  private readonly elsewhere = new Map<string, number>();
+  /** It has most of its project's conversations. */
+  private readonly isMain: boolean;
+  private readonly home: string | undefined;
 
-/** The project that most of its conversations were in, if there is one. */
-const homeOf = (cluster: Cluster) => usual(cluster.projects, cluster.size * 0.6)[0];
-
-/** The best first, with no word twice. Those in `favoured` hold their places against a slightly better one. */
-export function subjectsOf(cluster: Cluster, others: Cluster[], favoured = ""): string[] {
-  const elsewhere = new Map<string, number>();
-  for (const { terms, size } of others.filter((other) => other !== cluster && other.basin)) {
-    for (const [text, times] of terms) {
-      elsewhere.set(termKey(text), (elsewhere.get(termKey(text)) ?? 0) + (times - 1) / size);
+  constructor(
+    private readonly cluster: Cluster,
+    clusters: Cluster[],
+    private readonly dictionary: Dictionary,
+  ) {
+    this.home = homeOf(cluster);
+    const others = clusters.filter((other) => other !== cluster && other.basin);
+    const siblings = others.filter((other) => shareHome(cluster, other));
+    this.isMain = cluster.size > 2 * sum(siblings.map(({ size }) => size));
+    this.times = new Map(cluster.terms.map(([text, times]) => [termKey(text), times]));
+    for (const { terms, size } of others) {
+      for (const [text, times] of terms) {
+        this.elsewhere.set(termKey(text), (this.elsewhere.get(termKey(text)) ?? 0) + (times - 1) / size);
+      }
     }
   }
-  const kept = new Set(favoured.split(/, | – | and /).map(termKey));
-  const scored = cluster.terms.map(([text, times], i) => {
-    const share = times / cluster.size;
-    const phrase = text.includes(" ") && times > 1 ? PHRASE_BONUS : 1;
-    const ownness = share / (share + (elsewhere.get(termKey(text)) ?? 0));
-    return { text, times, score: share * ownness * phrase * (kept.has(termKey(text)) ? 1.4 : 1) * 0.995 ** i };
-  });
-  const used = new Set<string>();
-  const inLabel = wordsOf(homeOf(cluster) ?? "");
-  return scored
-    .sort((a, b) => b.score - a.score)
-    .filter(({ text }) => {
-      // The first five letters, so that "validate" and "validation" are one word.
-      const stems = wordsOf(text).map((word) => word.slice(0, 5));
-      if (wordsOf(text).every((word) => inLabel.includes(word)) || stems.some((stem) => used.has(stem))) return false;
-      for (const stem of stems) used.add(stem);
-      return true;
-    })
-    .filter(({ times }, rank) => times > 1 || rank < UNCONFIRMED_TERMS)
-    .map(({ text }) => text);
+
+  /** The terms that recur here and not everywhere else, the best first. */
+  keywords(): string[] {
+    const terms = this.cluster.terms.flatMap(([text, times]) => (this.recurs(times) && this.mayShow(text) ? text : []));
+    return terms.filter((text) => this.score(text) > 0).sort((a, b) => this.score(b) - this.score(a));
+  }
+
+  /** The labels that would do, the best first. None if all that it has said is odd. */
+  labels(present = ""): string[] {
+    const inTitles = this.cluster.titles.flatMap(({ text }) => phrasesOf(text)).flatMap(partsOf);
+    const scoreOf = (phrase: string) => {
+      const weight = sum(phrase.split(" ").map((word) => this.score(word)));
+      return weight * (termKey(present).endsWith(termKey(phrase)) ? PRESENT_BONUS : 1);
+    };
+    const fits = (phrase: string) =>
+      this.mayShow(phrase) &&
+      phrase.split(" ").every((word) => this.score(word) > 0 && this.recurs(this.times.get(termKey(word)) ?? 0));
+    // Of two that score the same, a title's phrase comes first.
+    const phrases = [...new Set([...inTitles, ...this.keywords()])]
+      .filter(fits)
+      .map((phrase) => ({ phrase, score: scoreOf(phrase) }))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, 5)
+      .map(({ phrase }) => phrase);
+    const { home } = this;
+    const labels = phrases.map((phrase) => (home ? `${home} – ${this.spelling(phrase)}` : capitalised(phrase)));
+    const isTypical = phrases[0]?.split(" ").every((word) => this.share(word) >= TYPICAL_SHARE);
+    if (home) labels.splice(this.isMain && !isTypical ? 0 : labels.length, 0, home);
+    // As they will be stored, since a basin's id is made from its label.
+    return labels.map((label) => memoryText(label, TEXT_LIMITS.label));
+  }
+
+  description(): string {
+    const typical = this.cluster.titles
+      .toSorted((a, b) => this.typicality(b) - this.typicality(a))
+      .map(({ text }) => titleWhile(text, (word) => this.mayShow(word)));
+    return [...new Set(typical)]
+      .filter(Boolean)
+      .slice(0, this.cluster.size < SECOND_TITLE_AT ? 1 : 2)
+      .join("; ");
+  }
+
+  /** How much of what the cluster is about a title says, without favouring a long one. */
+  typicality({ text, written }: Title): number {
+    const said = sum([...new Set(phrasesOf(text).flat())].map((word) => this.score(word)));
+    return (said * (written ? WRITTEN_BONUS : 1)) / Math.sqrt(text.split(" ").length + 3);
+  }
+
+  /** A small cluster has had no chance to repeat itself. */
+  private recurs(times: number): boolean {
+    return times > 1 || this.cluster.size < 3;
+  }
+
+  private share(term: string): number {
+    return (this.times.get(termKey(term)) ?? 0) / this.cluster.size;
+  }
+
+  private score(term: string): number {
+    const share = this.share(term);
+    const inHome = wordsOf(this.home ?? "");
+    if (share === 0 || wordsOf(term).every((word) => inHome.includes(word))) return 0;
+    return share ** 2 / (share + (this.elsewhere.get(termKey(term)) ?? 0));
+  }
+
+  /** A word that no dictionary has may be a typo, a name or a password, until a second conversation uses it too. */
+  private mayShow(term: string): boolean {
+    const isEveryday = (word: string) =>
+      !/\p{sc=Latin}/u.test(word) || isCommon(word) || stemsOf(word).some((stem) => this.dictionary.has(stem));
+    const isKnown = (word: string) =>
+      (this.times.get(termKey(word)) ?? 0) > 1 || word.toLowerCase().split(/['’-]/).every(isEveryday);
+    return term.split(" ").every(isKnown);
+  }
+
+  /** Without the capitals that it had only for being in a title. */
+  private spelling(phrase: string): string {
+    const usual = (word: string) => this.cluster.terms.find(([text]) => termKey(text) === termKey(word))?.[0] ?? word;
+    return phrase.split(" ").map(usual).join(" ");
+  }
 }
 
-export function nameOf(cluster: Cluster, others: Cluster[], currentLabel?: string) {
-  const subjects = subjectsOf(cluster, others, currentLabel);
-  const home = homeOf(cluster);
-  const labelWith = (terms: number) => {
-    const about = listed(subjects.slice(0, terms));
-    return home
-      ? [home, about].filter(Boolean).join(" – ")
-      : about.replace(/^\p{Ll}(?!\p{Lu})/u, (c) => c.toUpperCase());
-  };
-  let terms = LABEL_TERMS;
-  while (terms > 1 && labelWith(terms).length > TEXT_LIMITS.label) terms--;
-
-  const languages = usual(cluster.languages, Math.max(1, cluster.size * 0.25)).slice(0, 3);
-  const projects = usual(cluster.projects, cluster.size * 0.15).slice(0, 3);
-  const setting = [
-    languages.length > 0 ? `${listed(languages)} work` : "Work",
-    projects.length > 0 && `in the ${listed(projects)} project${projects.length > 1 ? "s" : ""}`,
-    subjects.length > 0 && `on ${listed(subjects.slice(0, DESCRIBED_TERMS))}`,
-  ];
-  return {
-    // As it will be stored, since the basin's id is made from it.
-    label: memoryText(labelWith(terms), TEXT_LIMITS.label),
-    description: `${setting.filter(Boolean).join(" ")}.`,
-    keywords: subjects.slice(0, 3),
-  };
-}
+/** Each run of a few neighbouring words. */
+const partsOf = (words: string[]): string[] =>
+  words.flatMap((_, start) =>
+    words.slice(start, start + PHRASE_WORDS).map((_, i) => words.slice(start, start + i + 1).join(" ")),
+  );

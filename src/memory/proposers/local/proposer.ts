@@ -1,9 +1,10 @@
 // The default proposer: MiniLM alone, with no key and no network.
 
 import { dot, type Embed, type Vector } from "../../../embedding/vector";
+import { readVocabulary } from "../../../embedding/vocabulary";
 import { sum } from "../../../geometry/geometry";
 import { CORE_KEYWORDS, keywordHistory } from "../../rules/keywords";
-import type { Basin } from "../../rules/state";
+import { type Basin, monthOf } from "../../rules/state";
 import type { Cluster } from "../../stores/store";
 import type { Proposer } from "../proposer";
 import { clusterOf } from "./clusters";
@@ -15,6 +16,7 @@ const MAX_CACHED = 20_000;
 /** `model` is called once, and only when there is something to embed. */
 export function localProposer(model: () => Promise<Embed>): Proposer {
   const cache = new Map<string, Vector>();
+  let dictionary: Set<string> | undefined;
   let loading: Promise<Embed> | undefined;
   async function embed(text: string): Promise<Vector> {
     loading ??= model();
@@ -29,6 +31,8 @@ export function localProposer(model: () => Promise<Embed>): Proposer {
     async propose(conversation, memory) {
       const reading = await read(conversation, embed);
       if (!reading) return undefined;
+      const everydayWords = dictionary ?? readVocabulary();
+      dictionary = everydayWords;
       const seeds: Cluster[] = [];
       for (const basin of memory.state.basins) {
         if (!memory.clusters.some((cluster) => cluster.basin === basin.id)) seeds.push(await seedOf(basin, embed));
@@ -36,9 +40,11 @@ export function localProposer(model: () => Promise<Embed>): Proposer {
       return {
         summary: `About ${reading.terms.slice(0, 5).join(", ")}.`,
         vibes: [],
-        decide({ state, clusters }, isNew) {
+        decide({ state, clusters }, { kind, at }) {
+          const isNew = kind === "conversation";
+          const months = isNew ? { [monthOf(new Date(at).toISOString())]: 1 } : {};
           const known = [...clusters, ...seeds.filter((seed) => !clusters.some(({ basin }) => basin === seed.basin))];
-          return decide(state, known, clusterOf(reading, state.updateCount), isNew);
+          return decide(state, known, clusterOf(reading, state.updateCount, months), isNew, everydayWords);
         },
       };
     },
@@ -49,7 +55,7 @@ export function localProposer(model: () => Promise<Embed>): Proposer {
 /** A basin that someone else named starts from its own words. */
 async function seedOf({ id, label, description, keywords }: Basin, embed: Embed): Promise<Cluster> {
   const vector = await subjectOf(`${label}. ${description}`, keywords, embed);
-  return { ...clusterOf({ vector, terms: [], languages: [] }, 0), basin: id, named: true };
+  return { ...clusterOf({ vector, terms: [] }, 0), basin: id, named: true };
 }
 
 /** The founding keywords, and then whichever leave the fewest of the rest without a near one. */

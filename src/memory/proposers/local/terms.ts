@@ -1,7 +1,8 @@
 // The words and two-word phrases that a conversation keeps coming back to.
+
+import { isCommon } from "../../rules/common-words";
 import type { Message } from "../../rules/conversation";
 import { TEXT_LIMITS } from "../../rules/state";
-import { isCommon } from "./common-words";
 
 export interface Term {
   text: string;
@@ -39,6 +40,17 @@ function subjectWord(token: string | undefined): string | undefined {
   const word = token?.replace(/['’]s$/, "");
   if (!word || !WORD.test(word) || NAME_IN_CODE.test(word) || /['’]/.test(word)) return undefined;
   return word.length > TEXT_LIMITS.keyword / 2 || word.toLowerCase().split("-").every(isCommon) ? undefined : word;
+}
+
+/** The runs of neighbouring words that say what a short text is about. */
+export function phrasesOf(text: string): string[][] {
+  const runs: string[][] = [[]];
+  for (const [token] of text.matchAll(TOKEN)) {
+    const word = subjectWord(token);
+    if (word) runs.at(-1)?.push(word);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
 }
 
 /** The highest score first. */

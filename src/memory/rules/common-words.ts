@@ -47,6 +47,13 @@ const ENDINGS: [RegExp, string][] = [
   [/(.)\1(ed|ing)$/, "$1"],
 ];
 
-/** `word` is in lower case. Its plural, past and other regular forms are common too. */
-export const isCommon = (word: string): boolean =>
-  COMMON.has(word) || ENDINGS.some(([ending, stem]) => COMMON.has(word.replace(ending, stem)));
+/** `word`, which is in lower case, and whatever it may be the plural, past or other regular form of. */
+export const stemsOf = (word: string): string[] => [
+  word,
+  ...ENDINGS.map(([ending, stem]) => word.replace(ending, stem)),
+];
+
+const FUNCTION = new Set(FUNCTION_WORDS.split(/\s+/));
+export const isFunctionWord = (word: string): boolean => FUNCTION.has(word);
+
+export const isCommon = (word: string): boolean => COMMON.has(word) || stemsOf(word).some((stem) => COMMON.has(stem));
