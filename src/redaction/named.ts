@@ -5,9 +5,9 @@ import { closingQuote, isRemark, isStandIn, looksLikePassword, PLACEHOLDER } fro
 /** What may come between a name and its value. */
 const SEPARATORS = [
   // `=`, `:` and their like, maybe past a closing quote or a type.
-  /(?:\\{0,7}["'`]\]?)?(?:: ?(?:str|string|String|&str) (?==))?[ \t]{0,40}(?::=|=>|<-|=(?!=)|:(?!:))[ \t]{0,40}/,
+  /(?:\\{0,7}["'`]\]?)?(?:: ?(?:str|string|String|&str) (?==))?[ \t]{0,40}(?::=|\?=|\|\|=|=>|<-|=(?!=)|:(?!:))[ \t]{0,40}(?:[|>]-?\r?\n {1,40}|(?:MD5|SHA\d?|md5|sha\d?)\((?='))?/,
   // <password>x</password>
-  />(?=[^<\s]{1,200}<\/)/,
+  />(?:<!\[CDATA\[)?(?=[^<\s]{1,200}<\/)/,
   // define('DB_PASSWORD', 'x')
   /\\?["'](?<=\( ?\\?["'][\w.-]{1,100}\\?["']), ?(?=\\?["'])/,
   // key="Password" value="x", and a `name:` with its `value:` below or beside it.
@@ -25,7 +25,7 @@ const SETTER =
   /(?:(?:\b|\\n)(?:ENV|[Ss]et[Ee]nv|setx|define|set(?: -\w+)?|config|fastcgi_param) (?:[\w./:-]*[.:])?|login \S+\s+)$/;
 const OPENING = /[bfrNE]?(\\{0,7})(["'`])/y;
 // Values end at an escaped quote or newline too, so that those inside JSON keep to their own string.
-const WORD_END = /[\s"'`]|\\[nrt"'\\]|[,;&][\w-]{1,40}=|<\//;
+const WORD_END = /[\s"'`]|\\[nrt"'\\]|[,;&][\w-]{1,40}=|(?:\]\]>)?<\//;
 const FIELD_END = /[\s"'`;]|\\[nrt"'\\]/;
 const QUERY_END = /[\s"'`&#]|\\[nrtu"'\\]/;
 const QUOTED = /(?<=["'])[^"'\\]{1,100}/y;
@@ -65,8 +65,10 @@ function upTo(boundary: RegExp, text: string): string {
 function isSecret(value: string, { name, secrecy, before, separator }: Site): boolean {
   if (isStandIn(value)) return false;
   if (secrecy === "cookie") return /\w=\S/.test(value) || looksIssued(value);
-  if (secrecy === "session")
-    return separator === "=" && looksLikePassword(value) && !/^[a-f\d]{8}-|^[\w.]+[([]/.test(value);
+  if (secrecy === "doubtful")
+    return (
+      (separator === "=" || !/id$/i.test(name)) && looksLikePassword(value) && !/^[a-f\d]{8}-|^[\w.]+[([]/.test(value)
+    );
   // Parsers report tokens too.
   if (secrecy === "maybe" || /(?:expected|illegal|unknown) $/i.test(before)) return looksIssued(value);
   return /passw|pin$/i.test(name) || !/^(?:\d{1,5}|.{1,3}|[~.]{0,2}\/[a-z_./-]*)$/.test(value);
@@ -86,13 +88,13 @@ function bareLength(site: Site, from: number): number {
   // A file and a line in it.
   if (separator === ":" && /^\d{1,5}[:-]/.test(value)) return 0;
   if (!separator.trim()) return value.startsWith("-") || /^[A-Z_]+$/.test(value) ? 0 : whole();
-  if (inQuery || inList || separator === ">" || (tight && name === name.toUpperCase()))
+  if (inQuery || inList || separator.startsWith(">") || (tight && name === name.toUpperCase()))
     return /^[\w.]+[([]$/.test(value) ? 0 : whole();
   if (EXPRESSION.test(value)) return 0;
 
   const after = text.slice(from + value.length, from + value.length + 2);
   const plain = /^[&*!]?[A-Za-z_]+\??$/.test(value) && !/(?:[a-z][A-Z].{0,2}){5}/.test(value);
-  if (plain && /^[,;)}]|^ [}|=?]/.test(after)) return 0;
+  if (plain && /^[,;)}]|^ [}|=?]/.test(after) && !(tight && after.startsWith(";"))) return 0;
   if (tight) return whole();
   // A key that starts its line is configuration, whose value may hold spaces. Elsewhere, words make a sentence.
   const ownLine = OWN_LINE.test(before);

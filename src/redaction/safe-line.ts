@@ -4,7 +4,7 @@ import { redact, redactPath } from "./redact";
 import { PLACEHOLDER } from "./values";
 
 /** How much is read beyond the limit, to make up for what redaction takes out. */
-const MARGIN = 2000;
+const MARGIN = 1400;
 /** What gives a secret away, such as the @ after a password in a URL, comes within this distance of it. */
 const CONTEXT = 600;
 

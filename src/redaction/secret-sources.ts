@@ -73,14 +73,14 @@ const ASKS_FOR_SECRET =
   /^(?:(?:get|print|show|read|reveal|view)-(?:[a-z]+-){0,3}(?:token|password|secret|credentials?|connection-string)s?(?:-value)?$|(?:docker|git)-credential-)/;
 // These are everyday words too, so they count only as a whole command or at the start of one.
 const DUMPS_ENVIRONMENT =
-  /^(?:(?:sudo|command|time|then|do|\w+=\S*) )*(?:set|export(?: -p)?|(?:declare|typeset)(?: -[px]+)?|pass (?:show \S+|-c \S+|otp \S+|[\w./@-]+)|ps [a-z]*e[a-z]*(?: .*)?)$|(?:^|^(?:sudo|command|time|then|do|ssh|\w+=\S*) (?:.* )?|\b(?:exec|run|-l?c) (?:.* )?|\/bin\/)env(?: -0)?$|^(?:gci|dir|ls|Get-ChildItem) env:/i;
+  /^(?:(?:sudo|command|time|then|do|\w+=\S*) )*(?:set|export(?: -p)?|(?:declare|typeset)(?: -[px]+)?|pass (?:show \S+|-c \S+|otp \S+|[\w./@-]+)|ps [a-z]*e[a-z]*(?: .*)?)$|(?:^|^(?:sudo|command|time|then|do|ssh|\w+=\S*) (?:.* )?|\b(?:exec|run|-l?c) (?:.* )?|^(?:sudo )?(?:\/usr)?\/bin\/)env(?: -0)?$|^(?:gci|dir|ls|Get-ChildItem) [eE]nv:/;
 const READS_ENVIRONMENT =
   /\/proc\/[^/\s]{1,20}\/environ|(?:print|log|dir|dumps?|stringify|dict|entries|Println)\( ?(?:process\.env|os\.[eE]nviron)(?![\w[]|\.(?!items|copy))|in os\.environ\.items|-p ["']?process\.env(?![\w.[])/;
 
 function isSecretPath(word: string): boolean {
   // A pattern such as `.env*` stands for the files that it matches.
   const path = word.slice(-MAX_PATH).replaceAll("\\", "/");
-  return !MEMBER.test(path) && isSecretFile(path.replace(/[*?]+$/, ""));
+  return isSecretFile(path.replace(/[*?]+$/, "")) && !MEMBER.test(path);
 }
 
 const isSecretVariable = (name: string) => secrecyOf(name, ":") === "secret" || KEY_OR_ADDRESS.test(name);
@@ -101,12 +101,14 @@ export function printsSecrets(command: string): boolean {
   for (const [, expanded, capitals] of command.matchAll(VARIABLE))
     if (isSecretVariable(expanded ?? capitals ?? "")) return true;
   if (command.includes("nv") && READS_ENVIRONMENT.test(command)) return true;
-  const parts = command.replace(/\\\r?\n/g, " ").split(/\d?>|[\n;|&()`]/);
+  const parts = command.replace(/\\\r?\n/g, " ").split(/\d?>|[\n;|&)`]|(?<!\w)\(/);
   return parts.some((part) => {
     const words = part.match(/[^\s"']+/g) ?? [];
     return (
       asksForSecret(words) ||
-      (words.length <= 2 * VERB_REACH && DUMPS_ENVIRONMENT.test(words.join(" ").slice(0, MAX_PATH)))
+      (/env|set|export|declare|p[as]/i.test(part) &&
+        words.length <= 2 * VERB_REACH &&
+        DUMPS_ENVIRONMENT.test(words.join(" ").slice(0, MAX_PATH)))
     );
   });
 }

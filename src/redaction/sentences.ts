@@ -3,20 +3,24 @@ import { isFunctionWord, isRemark, isStandIn, isTechnical, looksLikePassword, PL
 
 /** Nouns for something that a person chooses, which may be any word or number. */
 const CHOSEN =
-  "pass ?(?:word|phrase|code)s?|passwd|pwd?|pin(?: code| number)?|otp|cvv|" +
+  "pass ?(?:word|phrase|code)s?|passwd|pwd?|psw|p/w|(?:root|admin|db|wifi|sudo|the|my) pass(?= is)|pin(?: code| number)?|otp|cvv|" +
   "(?:2fa|mfa|access|security|unlock|verification|recovery|backup|door|alarm|one-time) code|" +
   "passwort|kennwort|wachtwoord|contraseña|senha|mot de passe|hasło|lösenord|пароль";
 /** Words that have other uses, or that come near a password without naming it. */
 const NEARBY =
-  "pass|secret|token|(?:api|access|wifi|wi-fi|licen[cs]e|secret) key|credentials|creds|login|" +
+  "pass|secret|token|(?:key|code|combination)(?= is \\w{0,40}\\d)|(?:api|access|wifi|wi-fi|licen[cs]e|secret) key|credentials|creds|login|" +
   "(?:(?:log|sign)(?:ged|ed)?[ -]?(?:in|on)(?:to)?|authenticate|unlock)";
 const NOUN = new RegExp(
   `(?<![\\w./$-])(?:(${CHOSEN})|${NEARBY})(?=(?:['’]s)?[*)]{0,2}[:,?.!]?(?:\\s|$))|(密码|密碼|パスワード|비밀번호)`,
   "gi",
 );
+/** Part of every noun. It compiles much faster than they do. */
+const HINT =
+  /pass|p[s/]?w|pin|otp|cvv|code|secret|token|key|combi|cred|log|sign|authent|unlock|woo?r[dt]|senha|[ñłöп密パ비]/i;
 /** A quotation, or a word without the brackets, stars and punctuation around it. */
 const WORD = /(?:\\?["“‘'`])([^"“”’'`\n\\]{1,100})\\?["”’'`](?!\w)|[(*]{0,2}([^\s"`\\]*[^\s"'`\\.,;:?)*])/dg;
-const LINK = /^(?:is|was|are|be|to|now|becomes|remains|['’]s|[=:–—→-]|[-=]>|ist|lautet|est|es|é|è)$/i;
+const LINK =
+  /^(?:is|was|are|be|to|now|becomes|equals|as|just|probably|actually|still|simply|currently|remains|['’]s|[=:–—→-]|[-=]>|ist|lautet|est|es|é|è)$/i;
 /** How far from its noun a password may stand. */
 const REACH = { chars: 240, words: 10 };
 
@@ -36,7 +40,8 @@ function wordsAfter(text: string, from: number): Word[] {
   for (const match of rest.matchAll(WORD)) {
     const [start = 0] = match.indices?.[1] ?? match.indices?.[2] ?? [];
     const gap = rest.slice(end, match.index);
-    const goesOn = /^(?:is|was)$/.test(words.at(-1)?.text ?? "");
+    const goesOn =
+      /^(?:is|was)$/.test(words.at(-1)?.text ?? "") || (gap.startsWith(":") && looksLikePassword(match[0]));
     if (words.length === REACH.words || /[;\\]/.test(gap) || (gap.includes("\n") && !goesOn)) break;
     if (gap.includes(".") && !/^(?:it|it['’]s|use|try)$/i.test(match[0])) break;
     words.push({ text: match[1] ?? match[2] ?? "", start: from + start, quoted: match[1] !== undefined, gap });
@@ -80,23 +85,33 @@ function statedValue(words: Word[], index: number, mayBeWords: boolean, mayBeQuo
   return isRemark(first.text) && (phrase.length < 4 || remarks > 1) ? [] : phrase;
 }
 
-/** After "to", a plain word is a verb unless the clause ends with it: "a password to decrypt the file". */
-function isInfinitive(words: Word[], index: number, length: number): boolean {
+/** After "to" or "as", plain words are prose unless the clause ends with the first: "a password to decrypt the file". */
+function isProse(words: Word[], index: number, length: number): boolean {
   const [word, next] = [words[index], words[index + length]];
-  if (words[index - 1]?.text !== "to" || !word || word.quoted || !/^[a-z]+$/.test(word.text)) return false;
+  if (!/^(?:to|as)$/.test(words[index - 1]?.text ?? "") || !word || word.quoted || !isWord(word.text)) return false;
   return length > 1 || (next?.gap === " " && !/^(?:and|then|for|on|please|so)$/.test(next.text));
 }
 
 /** The secrets among the words after a noun. There may be several: "change the password from this to that". */
-function secretsAfter(noun: string, isChosen: boolean, words: Word[]): Word[][] {
+function secretsAfter(noun: string, isChosen: boolean, words: Word[], before: string): Word[][] {
   // "Pin" and "pwd" are also a verb and a command, and passwords in the plural are a topic.
-  const isCertain = isChosen && !/^(?:pin|pwd|.*[dse]s|.* code)$/.test(noun);
+  const isCertain = isChosen && !/^(?:pin|pwd|otp|OTP|.*(?:word|phrase|code)s|.* code)$/.test(noun);
   const isNumeric = /^(?:pin|otp|cvv)|code$/i.test(noun);
   const isSigningIn = /^(?:log|sign|cred|auth|unlock)/i.test(noun);
   // The noun may say what it is for before its verb: "the password for the staging box is".
   const isQualified = /^(?:for|of|on|to|at|in|from|i|we|you|für|de|del|du|do|da|para|pour|от|для)$/i.test(
     words[0]?.text ?? "",
   );
+  // "Log in with password swordfish" needs no verb, where "a form with password reset" names no secret.
+  const isHandedOver =
+    isCertain &&
+    /\b(?:(?:user(?:name)?|as|connect) \S+,? (?:and |with )?|(?:in|on|ssh \S+) (?:with|using) |use the )(?:the )?$/i.test(
+      before,
+    ) &&
+    clause(words, 0).length === 1 &&
+    !/^(?:field|input|form|hash|manager|prompt|auth|policy|file|box|flag|option|helper|store|change|part)s?$/.test(
+      words[0]?.text ?? "",
+    );
   const secrets: Word[][] = [];
   let isStated = false;
   for (const [i, word] of words.entries()) {
@@ -108,10 +123,15 @@ function secretsAfter(noun: string, isChosen: boolean, words: Word[]): Word[][] 
     const isOffered = /^(?:with|using|use|try|enter|type|\/)$/.test(previous);
     const mayBeWord = isCertain && i > 0 && !isStated;
     const isValue = isChosen && (followsVerb || i === 0 || (isOffered && (word.quoted || isNumeric)));
-    const value: Word[] = isValue ? statedValue(words, i, mayBeWord && followsVerb, isCertain) : [];
+    const value: Word[] = isValue
+      ? statedValue(words, i, followsVerb ? mayBeWord : i === 0 && isHandedOver, isCertain)
+      : [];
     const isNear =
-      isCertain || followsVerb || (i === 0 && noun !== "pin") || (isSigningIn && (isOffered || previous === "and"));
-    if (value.length > 0 && !isInfinitive(words, i, value.length)) secrets.push(value);
+      isCertain ||
+      followsVerb ||
+      (i === 0 && noun !== "pin") ||
+      (isSigningIn && (isOffered || previous === "and" || word.gap === ", "));
+    if (value.length > 0 && !isProse(words, i, value.length)) secrets.push(value);
     else if (isNear && looksLikePassword(word.text)) secrets.push([word]);
     else if (isCertain && isNumeric && isNumber(word.text)) secrets.push([word]);
   }
@@ -147,13 +167,16 @@ function secretInScript(text: string, from: number): Word[] {
 }
 
 export function redactSentences(text: string): string {
+  if (!HINT.test(text)) return text;
   let safe = "";
   let copied = 0;
   for (const { 0: noun, 1: chosen, 2: inScript, index } of text.matchAll(NOUN)) {
     // A test's result.
     if (noun === "PASS") continue;
     const end = index + noun.length;
-    const after = inScript ? [secretInScript(text, end)] : secretsAfter(noun, Boolean(chosen), wordsAfter(text, end));
+    const after = inScript
+      ? [secretInScript(text, end)]
+      : secretsAfter(noun, Boolean(chosen), wordsAfter(text, end), text.slice(Math.max(0, index - 60), index));
     for (const secret of [
       chosen && !/^ (?:hash|field|reset|check|valid)/.test(text.slice(end, end + 6)) ? secretBefore(text, index) : [],
       ...after,

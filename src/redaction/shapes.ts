@@ -8,6 +8,7 @@ const ISSUED = [
   /A[KS]IA[A-Z\d]{16,}/,
   /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/,
 ];
+const PREFIXES = ["sk-", "gh", "github_", "glpat", "xox", "k_live", "k_test", "AIza", "KIA", "SIA", "eyJ"];
 // A token starts a word, or follows an escape such as \n, %3D or a terminal colour.
 const START = /(?<![A-Za-z\d](?<!\\[nrt]|%\w\w|[[;]\d\d?m))/;
 const TOKEN = new RegExp(`${START.source}(?:${ISSUED.map(({ source }) => source).join("|")}){1,8}`, "g");
@@ -44,7 +45,7 @@ const PLACES: [hints: string[], pattern: RegExp][] = [
   // Addresses without a scheme: Go's `app:x@tcp(db)/app`, `app:x@db:5432`, and Oracle's `scott/x@db`.
   [
     ["@"],
-    /((?<![^\s"'`=(])(?!jdbc:)\w[\w.-]{0,63}:)(?!\/\/)([^\s"']{1,128})(?=@(?:tcp|unix|cloudsql)?\(|@\/\w|@(?!sha\d)[a-z\d][\w.-]{0,100}:\d{2,5}\b)/g,
+    /((?<![^\s"'`=(](?<!\\n))(?!jdbc:|npm:|mailto:|uses:)\w[\w.-]{0,63}:)(?!\/\/)([^\s"']{1,128})(?<!:)(?=@(?:tcp|unix|cloudsql)?\(|@\/\w|@(?!sha\d)[a-z\d][\w.-]{0,100}(?::\d{2,5}\b|\/\w))/g,
   ],
   [
     ["oracle:", "sqlplus", "expdp", "impdp", "rman ", "conn"],
@@ -75,6 +76,10 @@ const PLACES: [hints: string[], pattern: RegExp][] = [
     ["auth", "login(", "credential"],
     /((?:[aA]uth ?= ?|BasicAuth|\.login|NetworkCredential|\.auth)\(\\?["'][^"'\n]{1,100}["'], ?\\?["'])([^"'\\\n]{1,200})/g,
   ],
+  [
+    ["connect", "pdo(", "mysqli("],
+    /((?:onnect(?:ion)?|PDO|mysqli)\([^,()\n]{1,200}, ?\\?["']\w{1,64}\\?["'], ?\\?["'])([^"'\\\n]{1,200})/g,
+  ],
   // Commands that take a password by its position, or on their standard input.
   [["pass:"], wordAfter(/-pass(?:in|out|word)? ["']?pass:/)],
   [["htpasswd"], wordAfter(/htpasswd (?:-\w*n\w* |(?:-\w+ ){1,3}[^\s-]\S{0,200} )[^\s-]\S{0,80} /)],
@@ -82,7 +87,7 @@ const PLACES: [hints: string[], pattern: RegExp][] = [
     ["add_user", "change_password", "net user", "mysqladmin"],
     wordAfter(/(?:rabbitmqctl (?:add_user|change_password)|net user) \S{1,80} (?!\/)|mysqladmin .{0,80}?password /),
   ],
-  [["auth "], wordAfter(/(?:redis-cli .{0,80}|> )(?:AUTH|auth) /)],
+  [["auth ", "setuser"], wordAfter(/(?:redis-cli .{0,80}|> )(?:AUTH|auth) |SETUSER .{1,80}? >/)],
   [
     ["sudo -s", "stdin", "passwd", " login"],
     wordAfter(
@@ -96,7 +101,7 @@ const masked = (whole: string, lead: string, secret: string) => (isStandIn(secre
 
 export function redactShapes(text: string): string {
   let safe = text.includes("PRIVATE KEY") ? text.replace(PRIVATE_KEY, PLACEHOLDER) : text;
-  safe = safe.replace(TOKEN, PLACEHOLDER);
+  if (PREFIXES.some((prefix) => safe.includes(prefix))) safe = safe.replace(TOKEN, PLACEHOLDER);
   const lower = safe.toLowerCase();
   for (const [hints, pattern] of PLACES)
     if (hints.some((hint) => lower.includes(hint))) safe = safe.replace(pattern, masked);

@@ -33,6 +33,14 @@ it.each(Object.entries(ALPHABETS))("masks 99 in 100 nameless tokens in %s", (_, 
   expect(missed.length).toBeLessThan(20);
 });
 
+it("leaves every UUID and short hash alone", () => {
+  const property = fc.property(fc.noBias(fc.uuid()), tokenOf(ALPHABETS.hex, 12), (id, hash) => {
+    const text = `session ${id} in logs/${id}/${id.toUpperCase()}.jsonl at ${hash}`;
+    expect(redact(text)).toBe(text);
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
 const PLACES = [
   "API_TOKEN=§",
   "the password is §",
@@ -63,8 +71,8 @@ it("leaves no part of a secret that stands where a long text stops being read", 
   const secret = "Zq7plum4x";
   // The padding shrinks to nothing, which brings what follows it into view.
   for (const place of PLACES)
-    for (let padding = 2030; padding < 2090; padding++)
-      for (const lead of [" ".repeat(padding), `KEY_TOKEN=${"x".repeat(padding - 11)} `]) {
+    for (let padding = 1430; padding < 1490; padding++)
+      for (const lead of [`a${" ".repeat(padding)}`, `KEY_TOKEN=${"x".repeat(padding - 11)} `]) {
         const line = safeLine(`${lead}${place.replace("§", secret)} and so on`, 80);
         expect(shows(line, secret, 4), line).toBe(false);
       }

@@ -21,6 +21,9 @@ it.each([
   "the password should be §",
   "the sudo password I use is §",
   "pw is §",
+  "log in with password § please",
+  "username bob and password §",
+  "the root pass is probably §",
   "password - §",
   "password for the db: §",
   "here is the password: §",
@@ -35,7 +38,6 @@ it.each([
 ])("masks any password in %j", (sentence) => expectMasked(sentence, [...MIXED, "swordfish", "482193"]));
 
 it.each([
-  "log in with password § please",
   "user bob, pass §",
   "log in as admin with §",
   "the login is admin / §",
@@ -79,6 +81,7 @@ it.each([
   "the password is 128 characters long",
   "the password field is misaligned in login2.tsx",
   "add a password reset page",
+  "use the password field instead",
   "it asks for a password to decrypt the file",
   "Password must be at least 8 characters",
   "use bcrypt for password hashing",
