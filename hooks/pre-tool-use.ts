@@ -1,5 +1,5 @@
 import { readFileSync, writeSync } from "node:fs";
-import { permit } from "../src/setup/permit";
+import { permit } from "../src/setup/claude-code/permit";
 
 try {
   writeSync(1, permit(readFileSync(0, "utf8")));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { isPermitted } from "../../src/setup/permit";
+import { isPermitted } from "../../src/setup/claude-code/permit";
 import { fireHooks, hook } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
 import { read, snapshot } from "../support/setup";

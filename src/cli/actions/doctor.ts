@@ -1,6 +1,6 @@
 import { findingsView } from "../../reports/terminal/findings";
 import { runChecks } from "../../setup/checks/check";
-import { client, hooksAllowed, node, path, plugin, steering } from "../../setup/checks/plugin";
+import { client, hooksAllowed, node, path, plugin, steering } from "../../setup/claude-code/checks";
 import { disk, errors, model, settings } from "../../setup/checks/store";
 import { storedFiles } from "../../setup/checks/stored-files";
 import { printJson } from "../output";

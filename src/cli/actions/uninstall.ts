@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { storeDir } from "../../files/paths";
 import { updateStored } from "../../files/stored-file";
-import { readSettings, settingsFile } from "../../setup/client-settings";
+import { readSettings, settingsFile } from "../../setup/claude-code/settings";
 import { INSTALLATION_FORMAT, installationPath, PLUGIN_ID, projectRoot, stageDir } from "../../setup/installation";
 import { section } from "../../setup/json-file";
 import { removeLink } from "../../setup/on-path";
 import { purge } from "../../setup/purge";
-import { newRegistration, unregister } from "../../setup/register";
+import { newRegistration, unregister } from "../../setup/claude-code/register";
 import { isStaged } from "../../setup/stage";
 import { printable } from "../../text/text";
 

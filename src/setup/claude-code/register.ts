@@ -1,13 +1,13 @@
 // Turns the staged plugin on and off, through the client's own commands.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { removeIfEmpty } from "../files/files";
-import { clientDir } from "../files/paths";
+import { removeIfEmpty } from "../../files/files";
+import { clientDir } from "../../files/paths";
 import { runClient } from "./client";
-import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./client-settings";
-import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "./installation";
-import { type JsonObject, section } from "./json-file";
-import { shellPath } from "./shell";
+import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./settings";
+import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "../installation";
+import { type JsonObject, section } from "../json-file";
+import { shellPath } from "../shell";
 
 const OUR_ENTRIES = { enabledPlugins: PLUGIN_ID, extraKnownMarketplaces: NAME };
 

@@ -3,9 +3,9 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { x } from "tinyexec";
 import which from "which";
-import { clientDir } from "../files/paths";
-import { safeLine } from "../redaction/safe-line";
-import type { Registration } from "./installation";
+import { clientDir } from "../../files/paths";
+import { safeLine } from "../../redaction/safe-line";
+import type { Registration } from "../installation";
 
 /** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. */
 const OLDEST_CLIENT = "2.1.139";

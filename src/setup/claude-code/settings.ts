@@ -1,11 +1,11 @@
 // Claude Code's settings files, in which we are a guest.
 import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { makePrivateDir, PRIVATE_FILE, readText } from "../files/files";
-import { clientDir } from "../files/paths";
-import { replaceFile } from "../files/replace";
-import { followLinks } from "./files";
-import { type JsonObject, parseObject, withContents } from "./json-file";
+import { makePrivateDir, PRIVATE_FILE, readText } from "../../files/files";
+import { clientDir } from "../../files/paths";
+import { replaceFile } from "../../files/replace";
+import { followLinks } from "../files";
+import { type JsonObject, parseObject, withContents } from "../json-file";
 
 const MANAGED: Record<string, string> = {
   darwin: "/Library/Application Support/ClaudeCode",

@@ -7,14 +7,14 @@ import { readText } from "../../files/files";
 import { packageDir } from "../../files/paths";
 import { safeLine } from "../../redaction/safe-line";
 import { count } from "../../text/text";
-import { checkClient } from "../client";
-import { effectiveSetting } from "../client-settings";
+import { checkClient } from "./client";
+import { effectiveSetting } from "./settings";
 import { NAME, PLUGIN_ID, projectRoot, stageDir } from "../installation";
 import { section } from "../json-file";
 import { pathProblem } from "../on-path";
 import { withScratchStore } from "../scratch-store";
 import { type HookScript, isStaged, readHooks, staleFiles } from "../stage";
-import { type Check, fail, ok, REINSTALL, warn } from "./check";
+import { type Check, fail, ok, REINSTALL, warn } from "../checks/check";
 
 /** More repetitions of one failure than any rule lets pass. */
 const LOOP_STEPS = 8;
