@@ -75,8 +75,9 @@ export default async function buildNode() {
 
   bundle("src/cli/main.ts", "dist/cli.js");
   bundle("src/index.ts", "dist/index.js");
-  // For scripts/setup.mjs, which needs the model and nothing else.
-  for (const source of ["src/cli/model.ts", "src/embedding/model.ts"]) bundle(source, lazyOutput(source));
+  // For scripts/setup.mjs and scripts/release.mjs.
+  for (const source of ["src/cli/model.ts", "src/embedding/model.ts", "src/setup/release.ts"])
+    bundle(source, lazyOutput(source));
   for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
   // A Map's iterator also visits the bundles that are discovered while we wait.
   for (const running of started.values()) await running;

@@ -14,6 +14,7 @@ import type { Job, Source } from "./download";
 import { demand } from "./load";
 import { loadModel } from "./model";
 import { filesIn, MODEL, type Part, parts, RUNTIME_VERSION, runtimePart, supported, weightsPart } from "./parts";
+import { systemProblem } from "./system";
 import { dot } from "./vector";
 
 /** In bytes. A part's last report, and only that one, has `done` equal to `total`. */
@@ -35,6 +36,12 @@ export async function installModel(onProgress: OnProgress = () => {}): Promise<v
   ] as const;
   for (const [part, name] of wanted) {
     if (intact(part)) continue;
+    demandSystem();
+    if (process.env.HF_HUB_OFFLINE === "1")
+      throw new Error("the embedding model is not installed; run `attractor install` where HF_HUB_OFFLINE is not set");
+    const stranger = filesIn(part.folder).find((file) => !part.isOwn(file));
+    if (stranger)
+      throw new Error(`${join(part.folder, stranger)} is not a file of ours; move it out of the model's folder`);
     const source = (await import("./download"))[name];
     try {
       await installPart(part, source, onProgress);
@@ -50,9 +57,15 @@ export async function installModel(onProgress: OnProgress = () => {}): Promise<v
   }
 }
 
+function demandSystem(): void {
+  const problem = systemProblem();
+  if (problem) throw new Error(`the embedding model cannot run here: ${problem}`);
+}
+
 /** Verifies every file, and that the model tells a paraphrase from an unrelated sentence. Changes nothing. */
 export async function checkModel(): Promise<{ ok: boolean; detail: string }> {
   try {
+    if (supported()) demandSystem();
     demand(intact);
     const embed = await loadModel();
     const failing = await embed("the tests are failing");
@@ -141,6 +154,8 @@ function removeAbandoned(): void {
 export function removeModel(): void {
   removeAbandoned();
   for (const { folder, isOwn } of supported() ? parts() : [weightsPart()]) {
+    // A link leads to a copy that the user keeps elsewhere.
+    if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) continue;
     const files = filesIn(folder).filter(isOwn);
     removeFiles(
       files.map((file) => join(folder, file)),

@@ -9,7 +9,18 @@ import type { Embed } from "./vector";
 /** Where transformers looks, as it loads, for a runtime to use in place of its own. */
 const RUNTIME = Symbol.for("onnxruntime");
 
-export async function load(): Promise<Embed> {
+// Many bundles hold a copy of model.ts, but they all import this one bundle, so a process has one model.
+let loading: Promise<Embed> | undefined;
+
+export function loadOnce(): Promise<Embed> {
+  loading ??= load().catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+async function load(): Promise<Embed> {
   // Opening a native library that was cut short kills the process, past any `catch`.
   demand(fullSize);
   try {
@@ -18,7 +29,7 @@ export async function load(): Promise<Embed> {
     demand((await import("./checksum")).intact);
     throw new Error(
       `the embedding model is intact, but does not run on this machine (${oneLine(messageOf(error), 200)}). ` +
-        "Its runtime needs glibc on Linux, and the Visual C++ Redistributable on Windows",
+        "Its runtime needs glibc 2.28 on Linux, macOS 14, or the Visual C++ Redistributable on Windows",
     );
   }
 }

@@ -16,7 +16,7 @@ const HEAD_BYTES = 16_384;
 /** No file of ours lies deeper, so a large tree of the user's is not walked. */
 const MAX_DEPTH = 4;
 const MOVED_ASIDE = /\.damaged-\d{13}$/;
-const LOCK = /\.(?:json|mode|embedder)\.lock$/;
+const LOCK = /\.(?:json|mode|mute|embedder)\.lock$/;
 const OPENING = /^\ufeff?\{\s*"version":\s*\d+,\s*"(\w+)":/;
 const SESSION_ID = /"sessionId":\s*("(?:[^"\\]|\\.)*")/;
 
@@ -33,6 +33,7 @@ const FIRST_KEYS: [place: RegExp, key: string][] = [
 /** What is not JSON. */
 const OTHER_FILES: [place: RegExp, isOurs: (path: string) => boolean][] = [
   [/^sessions\/[\w~-]+\.mode$/, (path) => /^(?:off|observe|steer|halt)\n$/.test(readHead(path, 16))],
+  [/^sessions\/[\w~-]+\.mute$/, (path) => /^mute:[a-z,-]*\n$/.test(readHead(path, 1024))],
   [/^\.(?:tidied|told-[\w-]+)$/, (path) => /^\d{4}-\d\d-\d\dT[\d:.]+Z\n$/.test(readHead(path, 64))],
   [/^(?:attractorflow-)?errors\.log(?:\.1)?$/, isOurLog],
   // The Workers runtime's databases, from `npm run worker`.
@@ -80,14 +81,16 @@ export interface Listing {
   others: string[];
 }
 
-/** Sorts what lies at or under `path`, which is in the store. It may be a link to a folder; none below it is followed. */
+/** Sorts what lies at or under `path`, which is in the store. Links are not followed below its top level. */
 export function listOwnFiles(path: string): Listing {
   const listing: Listing = { own: [], others: [] };
   function visit(at: string) {
     const stats = lstatSync(at, { throwIfNoEntry: false });
     if (!stats) return;
-    const mayBeFolder = stats.isDirectory() || (at === path && stats.isSymbolicLink());
-    const names = mayBeFolder && placeOf(at).split("/").length < MAX_DEPTH ? namesIn(at) : undefined;
+    const depth = placeOf(at).split("/").length;
+    // The user may have moved sessions/ or its like to another disk.
+    const mayBeFolder = stats.isDirectory() || (depth === 1 && stats.isSymbolicLink());
+    const names = mayBeFolder && depth < MAX_DEPTH ? namesIn(at) : undefined;
     if (!names) return void listing[isOwnFile(at) ? "own" : "others"].push(at);
     for (const name of names) visit(join(at, name));
     if (LOCK.test(at)) listing.own.push(at);

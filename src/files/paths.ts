@@ -43,5 +43,8 @@ export const sessionDir = (sessionId: string): string => join(sessionsDir(), fil
 export const trajectoryPath = (sessionId: string, agentId: string | null = null): string =>
   agentId === null ? `${sessionDir(sessionId)}.json` : join(sessionDir(sessionId), `${fileName(agentId)}.json`);
 
+/** Holds one line: `mute:` and the kinds muted for this session alone, with commas between. */
+export const sessionMutePath = (sessionId: string): string => `${sessionDir(sessionId)}.mute`;
+
 /** Holds one word: the mode set for this session alone. */
 export const sessionModePath = (sessionId: string): string => `${sessionDir(sessionId)}.mode`;

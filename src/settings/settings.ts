@@ -1,7 +1,7 @@
 // Settings, from the environment and <store>/config.json.
 import { lstatSync } from "node:fs";
 import { readText } from "../files/files";
-import { configPath, sessionModePath } from "../files/paths";
+import { configPath, sessionModePath, sessionMutePath } from "../files/paths";
 import { isDue } from "../files/stamps";
 import { hash } from "../text/text";
 import { readConfig } from "./config";
@@ -81,7 +81,7 @@ export function loadSettings(scope: Scope = {}, report = refuse): Settings {
   const settings: Settings = {
     mode: (source && modes[source]) ?? "steer",
     modeSource: source ?? "default",
-    muted: [...new Set([...mutedByVariable, ...config.mute, ...project.mute])],
+    muted: [...new Set([...mutedByVariable, ...config.mute, ...project.mute, ...sessionMutes(scope.sessionId)])],
     persist: variable("ATTRACTORFLOW_DISABLE_PERSISTENCE", SWITCH, reportGrave) !== "1",
     capacity: variable("ATTRACTORFLOW_BUFFER_CAPACITY", CAPACITY, report) ?? 100,
     window: variable("ATTRACTORFLOW_WINDOW", WINDOW, report) ?? 8,
@@ -90,6 +90,11 @@ export function loadSettings(scope: Scope = {}, report = refuse): Settings {
     memory: config.memory,
   };
   return unreadable ? { ...settings, ...FAIL_SAFE, unreadable } : settings;
+}
+
+export function sessionMutes(sessionId: string | undefined): string[] {
+  const line = sessionId && readText(sessionMutePath(sessionId));
+  return line?.match(/(?<=^mute:|,)[a-z-]+/g) ?? [];
 }
 
 /** For background work, where the hook that started it has already logged any bad value. */

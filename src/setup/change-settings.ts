@@ -4,9 +4,10 @@ import { parseCommentedJson } from "../files/commented-json";
 import { decodeText, readBytes } from "../files/files";
 import { isFullPath, realFolder } from "../files/folders";
 import { replaceLocked } from "../files/lock";
-import { configPath, sessionModePath } from "../files/paths";
+import { configPath, sessionModePath, sessionMutePath } from "../files/paths";
 import { projectOf, workTreeOf } from "../files/projects";
 import type { EvidenceKind } from "../settings/evidence-kinds";
+import { sessionMutes } from "../settings/settings";
 import { listed, type Mode } from "../settings/values";
 import { messageOf } from "../text/text";
 import { followLinks, isObject } from "./files";
@@ -17,6 +18,13 @@ export async function setSessionMode(sessionId: string, mode: Mode | undefined):
   if (mode) await replaceLocked(sessionModePath(sessionId), () => `${mode}\n`);
   else rmSync(sessionModePath(sessionId), { force: true });
 }
+
+/** Adds a kind to the mutes of one session, or removes it. */
+export const setSessionMuted = (sessionId: string, kind: EvidenceKind, muted: boolean): Promise<void> =>
+  replaceLocked(sessionMutePath(sessionId), () => {
+    const others = sessionMutes(sessionId).filter((other) => other !== kind);
+    return `mute:${(muted ? [...others, kind] : others).join(",")}\n`;
+  });
 
 /** For the project that `folder` is in, or else for the user. An undefined mode removes the setting. */
 export const setConfiguredMode = (folder: string | undefined, mode: Mode | undefined): Promise<void> =>

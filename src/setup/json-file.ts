@@ -1,10 +1,12 @@
 // JSON files that people edit by hand. One that does not parse is never written to.
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, createScanner, type Edit, findNodeAtLocation, modify, parseTree } from "jsonc-parser";
 import { parseCommentedJson } from "../files/commented-json";
 import { isObject } from "./files";
 
 export type JsonObject = Record<string, unknown>;
+
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 export function parseObject(path: string, text = ""): JsonObject {
   let value: unknown;
@@ -23,35 +25,68 @@ export function withContents(text: string, wanted: JsonObject): string {
   const original = text.trim();
   const current = parseCommentedJson(original);
   if (current === undefined) return `${original && `${original}\n`}${JSON.stringify(wanted, null, 2)}\n`;
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  // After the last key, a new one would come between that and its comment.
-  const options = commentsIn(original).length > 0 ? { getInsertionIndex: () => 0 } : {};
-
+  const edit = isPlainJson(original) ? editPlain : editCommented;
   let result = original;
-  for (const [path, value] of differences(current, wanted)) {
-    // The library's own formatting would rewrite the neighbouring lines too.
-    const edits = modify(result, path, value, options).map((edit) => {
-      const lineStart =
-        result
-          .slice(0, edit.offset)
-          .match(/\r?\n[ \t]*/g)
-          ?.at(-1) ?? "";
-      const nextLineStart = /^\r?\n[ \t]*/.exec(result.slice(edit.offset))?.[0] ?? "";
-      const isNewFirstKey = edit.length === 0 && edit.content.endsWith(",");
-      const content = isNewFirstKey ? nextLineStart + edit.content : edit.content.replace(/^,/, `,${lineStart}`);
-      const comments = commentsIn(result.slice(edit.offset, edit.offset + edit.length));
-      return { ...edit, content: comments.map((comment) => ` ${comment}${lineStart || eol}`).join("") + content };
-    });
-    result = applyEdits(result, edits);
-  }
+  for (const [path, value] of differences(current, wanted)) result = edit(result, path, value);
   // A file that was evenly indented stays so.
-  const tidy = (json: string) => JSON.stringify(parseCommentedJson(json), null, /\n([ \t]+)/.exec(original)?.[1] ?? 2);
+  const indent = /\n([ \t]+)/.exec(original)?.[1] ?? 2;
+  const tidy = (json: string) => JSON.stringify(parseCommentedJson(json), null, indent);
   return text.replace(original, () => (tidy(original) === original ? tidy(result) : result));
 }
 
-function commentsIn(json: string): string[] {
-  const tokens = json.match(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g) ?? [];
-  return tokens.filter((token) => token.startsWith("/"));
+function isPlainJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The line break and indentation of the line that `offset` is on. */
+const lineStartAt = (json: string, offset: number): string =>
+  json
+    .slice(0, offset)
+    .match(/\r?\n[ \t]*/g)
+    ?.at(-1) ?? "";
+
+/** The library's own formatting would rewrite the neighbouring lines too. */
+function editPlain(json: string, path: string[], value: unknown): string {
+  const edits = modify(json, path, value, {});
+  const onOwnLine = (edit: Edit) => ({
+    ...edit,
+    content: edit.content.replace(/^,/, `,${lineStartAt(json, edit.offset)}`),
+  });
+  return applyEdits(json, edits.map(onOwnLine));
+}
+
+/** Keeps every comment, even one inside a value that goes. */
+function editCommented(json: string, path: string[], value: unknown): string {
+  // After the last key, a new one would come between that and its comment.
+  const [edit] =
+    value === undefined ? [removal(json, path)] : modify(json, path, value, { getInsertionIndex: () => 0 });
+  if (!edit) return json;
+  const { offset, length, content } = edit;
+  const nextLineStart = length === 0 ? (/^\r?\n[ \t]*/.exec(json.slice(offset))?.[0] ?? "") : "";
+  const tokens = json.slice(offset, offset + length).match(STRING_OR_COMMENT) ?? [];
+  const lineStart = lineStartAt(json, offset + length) || "\n";
+  const comments = tokens.filter((token) => token.startsWith("/")).map((comment) => lineStart + comment + lineStart);
+  return applyEdits(json, [{ offset, length, content: comments.join("") + nextLineStart + content }]);
+}
+
+/** A key with its value and comma, and its line if it has that to itself. The library's would take the comment before it. */
+function removal(json: string, path: string[]): Edit | undefined {
+  const tree = parseTree(json);
+  const property = tree && findNodeAtLocation(tree, path)?.parent;
+  if (!property) return undefined;
+  const valueEnd = property.offset + property.length;
+  const scanner = createScanner(json, true);
+  scanner.setPosition(valueEnd);
+  scanner.scan();
+  const end = json[scanner.getTokenOffset()] === "," ? scanner.getPosition() : valueEnd;
+  const endsLine = /^\r?\n/.test(json.slice(end));
+  const offset = endsLine ? json.slice(0, property.offset).trimEnd().length : property.offset;
+  return { offset, length: end - offset, content: "" };
 }
 
 function differences(from: unknown, to: unknown, path: string[] = []): [path: string[], value: unknown][] {

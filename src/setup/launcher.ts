@@ -1,18 +1,27 @@
 // How the staged program is started when neither Node nor the user's variables can be counted on.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import which from "which";
 import { cacheDir, storeDir } from "../files/paths";
+import { findPrograms } from "../files/programs";
 import { followLinks } from "./files";
 import { stageDir } from "./installation";
 import { shellPath } from "./shell";
 
 /** Folders that are on the PATH for one shell or one npm command only. */
 const PASSING = /multishell|node_modules|yarn--|xfs-/;
-const LOCATIONS = "dist/locations.js";
+export const LAUNCH_SCRIPT = "hooks/launch.sh";
+/** Only a stage has this file. */
+export const LOCATIONS = "dist/locations.js";
 
-export const lastingOnPath = (program: string): string[] =>
-  (which.sync(program, { all: true, nothrow: true }) ?? []).filter((path) => !PASSING.test(path));
+/** What to do if there is no Node; see hooks/launch.sh. */
+export type Role = "hook" | "silent-hook" | "command";
+
+export interface Invocation {
+  command: string;
+  args: string[];
+}
+
+export const lastingOnPath = (program: string): string[] => findPrograms(program).filter((path) => !PASSING.test(path));
 
 /** This Node, by its name on the PATH if it has one: /opt/homebrew/bin/node outlives the version that it points to. */
 export const lastingNode = (): string =>
@@ -27,28 +36,34 @@ function locations(): [variable: string, folder: string][] {
   return all.flatMap(([variable, folder, usual]) => (folder === usual ? [] : [[variable, folder]]));
 }
 
-/** Node's arguments for one of the staged bundles. */
-export const nodeArguments = (bundle: string): string[] => [
-  ...(locations().length > 0 ? ["--require", join(stageDir(), LOCATIONS)] : []),
-  join(stageDir(), "dist", bundle),
-];
+/**
+ * Starts Node with `args`, for the plugin in `root`. Windows has no shell that is both always there and quick enough
+ * for a hook, so there it names `node` itself.
+ */
+export function launch(root: string, node: string, role: Role, ...args: string[]): Invocation {
+  if (process.platform !== "win32") return { command: "/bin/sh", args: [join(root, LAUNCH_SCRIPT), role, ...args] };
+  const preload = root === stageDir() && locations().length > 0 ? ["--require", join(root, LOCATIONS)] : [];
+  return { command: node, args: [...preload, ...args] };
+}
 
-/** By their paths in the stage. With its Node gone, `attractor` tries any other, so that `doctor` can still speak. */
+/** By their paths in the stage. */
 export function launchers(node: string): Record<string, string> {
-  const args = nodeArguments("cli.js");
+  const cli = join(stageDir(), "dist", "cli.js");
+  const { command, args } = launch(stageDir(), node, "command", cli);
   const forCmd = (path: string) => `"${path.replaceAll("%", "%%")}"`;
+  const lines = (texts: string[]) => texts.map((text) => `${text}\n`).join("");
   return {
-    [LOCATIONS]: locations()
-      .map(([variable, folder]) => `process.env.${variable} ||= ${JSON.stringify(folder)};\n`)
-      .join(""),
-    "bin/attractor": [
-      "#!/bin/sh",
+    [LOCATIONS]: lines(locations().map(([name, folder]) => `process.env.${name} ||= ${JSON.stringify(folder)};`)),
+    "hooks/installed.sh": lines([
       `node=${shellPath(node)}`,
-      '[ -x "$node" ] || node=node',
-      `exec "$node" ${args.map(shellPath).join(" ")} "$@"\n`,
-    ].join("\n"),
+      ...locations().map(([name, folder]) => `[ -n "$${name}" ] || export ${name}=${shellPath(folder)}`),
+    ]),
+    "bin/attractor": lines([
+      "#!/bin/sh",
+      `exec /bin/sh ${shellPath(join(stageDir(), LAUNCH_SCRIPT))} command ${shellPath(cli)} "$@"`,
+    ]),
     ...(process.platform === "win32" && {
-      "bin/attractor.cmd": `@chcp 65001 >nul\r\n@${[node, ...args].map(forCmd).join(" ")} %*\r\n`,
+      "bin/attractor.cmd": `@chcp 65001 >nul\r\n@${[command, ...args].map(forCmd).join(" ")} %*\r\n`,
     }),
   };
 }

@@ -3,6 +3,7 @@ import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { readHead } from "../files/files";
+import { findPrograms } from "../files/programs";
 import { followLinks } from "./files";
 import { launcherPath, NAME } from "./installation";
 import { lastingOnPath } from "./launcher";
@@ -19,11 +20,20 @@ const isOurProgram = (path: string) =>
     readHead(file, 1024).includes(NAME),
   );
 
+/** Inside a session the PATH also has the bin/ of a plugin from a marketplace, which the user's terminal lacks. */
+const onUsersPath = () => lastingOnPath("attractor").filter((path) => !/[\\/]plugins[\\/]cache[\\/]/.test(path));
+
+/** Someone else's program that typing `attractor` would start. */
+export function otherProgram(): string | undefined {
+  const [found] = findPrograms("attractor");
+  return found && !isOurProgram(found) ? found : undefined;
+}
+
 /** The link, if there now is one of ours. Another file of that name is left alone. */
 export function linkOntoPath(): string | undefined {
   const link = usualLink();
   if (isOurLink(link)) return link;
-  if (process.platform === "win32" || lastingOnPath("attractor").length > 0) return undefined;
+  if (process.platform === "win32" || onUsersPath().length > 0) return undefined;
   try {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(launcherPath(), link);
@@ -40,7 +50,7 @@ export function removeLink(link = usualLink()): void {
 
 /** Why typing `attractor` would not start this program, and the remedy. */
 export function pathProblem(): { detail: string; remedy: string } | undefined {
-  const [found] = lastingOnPath("attractor");
+  const [found] = onUsersPath();
   if (found && isOurProgram(found)) return undefined;
   const folder = dirname(isOurLink(usualLink()) && !found ? usualLink() : launcherPath());
   return {

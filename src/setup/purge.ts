@@ -1,21 +1,19 @@
 // `uninstall --purge`. The store and the cache may both be folders that the user keeps other things in.
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { removeAllCheckpoints } from "../checkpoints/ownership";
 import { removeModel } from "../embedding/install";
 import { listDir, removeIfEmpty } from "../files/files";
 import { isOwnFile, removeOwnFiles } from "../files/own-files";
 import { configPath, storeDir } from "../files/paths";
 import { readConfig } from "../settings/config";
 
-const FOLDERS = ["sessions", "traps", "memory", "checkpoints", "worker"];
+const FOLDERS = ["sessions", "traps", "memory", "worker"];
 
 /** Deletes all our data. Returns the names in the store that were not ours to delete, or hold something that was not. */
-export async function purge(): Promise<string[]> {
+export function purge(): string[] {
   removeModel();
-  for (const name of listDir(join(storeDir(), "checkpoints"))) {
-    const folder = join(storeDir(), "checkpoints", name);
-    if (isOwnFile(join(folder, "checkpoints.json"))) rmSync(join(folder, "git"), { recursive: true, force: true });
-  }
+  removeAllCheckpoints();
   if (isOurConfig()) rmSync(configPath());
   for (const name of listDir(storeDir())) {
     const path = join(storeDir(), name);

@@ -124,3 +124,45 @@ test("the error log is bounded, and keeps the latest", () => {
   expect(statSync(logPath()).size + statSync(`${logPath()}.1`).size).toBeLessThan(135_000);
   expect(readLog().at(-1).message).toMatch(/^999 long/);
 });
+
+test.each(['{"n": 1}', '["mine"]'])("someone else's %s is neither replaced nor moved", async (text) => {
+  const path = join(scratchDir(), "counter.json");
+  writeFileSync(path, text);
+  await expect(increment(path)).rejects.toThrow(/not a file of ours/);
+  expect([readdirSync(dirname(path)), readFileSync(path, "utf8")]).toEqual([["counter.json"], text]);
+});
+
+test("someone else's folder in a lock's place is not taken over", async () => {
+  const path = newPath();
+  mkdirSync(`${path}.lock`, { recursive: true });
+  writeFileSync(`${path}.lock/notes.md`, "mine");
+  utimesSync(`${path}.lock`, 1, 1);
+  await expect(increment(path)).rejects.toThrow(/not a lock of ours/);
+  expect(readdirSync(`${path}.lock`)).toEqual(["notes.md"]);
+});
+
+const third = {
+  ...format,
+  version: 3,
+  migrations: { 1: ({ marks }) => ({ text: String(marks.length) }), 2: ({ text }) => ({ n: Number(text) }) },
+};
+
+test.each(['{"version":1,"marks":"|||"}', '{"version":2,"text":"3"}'])(
+  "%s is migrated when read, and stored anew only by an update",
+  async (text) => {
+    const path = join(scratchDir(), "counter.json");
+    writeFileSync(path, text);
+    expect([readStored(path, third), readFileSync(path, "utf8")]).toEqual([{ n: 3 }, text]);
+    await updateStored(path, third, ({ n }) => ({ n: n + 1 }));
+    expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ version: 3, n: 4 });
+  },
+);
+
+test.each(['{"version":1}', '{"version":2,"text":"three"}', '{"version":0,"n":1}', '{"version":1.5,"n":1}'])(
+  "%s cannot be migrated, and counts as damaged",
+  (text) => {
+    const path = join(scratchDir(), "counter.json");
+    writeFileSync(path, text);
+    expect(() => readStored(path, third)).toThrow(/is damaged/);
+  },
+);

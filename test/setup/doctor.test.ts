@@ -32,6 +32,7 @@ async function doctor() {
   return { code, rows: rows.map(({ status, name, detail }) => `${status} ${name}: ${detail}`) };
 }
 const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+const stagedHook = (event) => JSON.parse(read(inStore("plugin/hooks/hooks.json"))).hooks[event][0].hooks[0].args.at(-1);
 const logError = (minutesAgo) =>
   write(inStore("errors.log"), `${new Date(Date.now() - minutesAgo * 60_000).toISOString()}\tStop\tboom\n`);
 
@@ -73,7 +74,7 @@ describe("once installed", () => {
   test("each broken link is named, and nothing is changed", async () => {
     await claude(["plugin", "disable", "attractorflow"]);
     write(inHome(".claude/settings.local.json"), { disableAllHooks: true });
-    write(inStore("plugin/dist/hooks-post-tool-batch.js"), "syntax error");
+    write(stagedHook("PostToolBatch"), "syntax error");
     write(inStore("config.json"), { mode: "loud", memory: { passive: "no" } });
     ownCache();
     truncateSync(weightsFile(), 1000);
@@ -84,6 +85,7 @@ describe("once installed", () => {
       /^fail steering: .*crashed: SyntaxError/,
       /^fail settings: "mode".*"loud"/,
       /^fail settings: "memory.passive"/,
+      /^warn settings: .*nothing is recorded or deleted/,
       /^fail model: .*damaged/,
     );
     expect(await doctor()).toEqual({ code: 1, rows });
@@ -91,9 +93,9 @@ describe("once installed", () => {
   });
 
   test("a hook that is missing, or runs and does nothing, fails", async () => {
-    write(inStore("plugin/dist/hooks-post-tool-batch.js"), "");
-    rmSync(inStore("plugin/dist/hooks-stop.js"));
-    expect((await doctor()).rows).toEqual(matching(/hooks-stop\.js is missing/, /let a trial loop pass/));
+    write(stagedHook("PostToolBatch"), "");
+    rmSync(stagedHook("PreToolUse"));
+    expect((await doctor()).rows).toEqual(matching(/hooks-pre-tool-use\.js is missing/, /let a trial loop pass/));
   });
 });
 
@@ -123,7 +125,7 @@ test("in a store too large to read whole, old files that were cut or are newer a
   await failRepeatedly("s", 1);
   const sound = read(inStore("sessions/s.json"));
   write(inStore("sessions/large.json"), sound.replace('"reason":"', `"reason":"${"x".repeat(21e6)}`));
-  const old = { sound, cut: sound.slice(0, -30), newer: sound.replace('"version":1', '"version":12') };
+  const old = { sound, cut: sound.slice(0, -30), newer: sound.replace(/"version":\d+/, '"version":12') };
   for (const [name, text] of Object.entries(old)) {
     write(inStore(`sessions/${name}.json`), text);
     utimesSync(inStore(`sessions/${name}.json`), 1, 1);

@@ -1,5 +1,15 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { claude } from "../support/client";
 import { ownCache } from "../support/model-cache";
@@ -81,14 +91,14 @@ test("projects are installed and removed one by one, or all at once from anywher
 
 test("installing again upgrades, enables, keeps the MCP choice, and spares a running session's hooks", async () => {
   await succeed(["install", "--mcp"], { env });
-  write(inStore("plugin/dist/hooks-stop.js"), "older");
-  write(inStore("plugin/dist/hooks-retired.js"), "older");
-  const leftovers = ["plugin/.claude/commands/retired.md", "plugin/dist/hooks-stop.0.v8"].map((name) => inStore(name));
-  for (const path of leftovers) write(path, "older");
+  const older = ["dist/cli.js", "dist/hooks-retired.js", ".claude/commands/retired.md", "dist/cli.0.v8"];
+  for (const name of older) write(inStore("plugin", name), "older");
+  appendFileSync(inStore("plugin/.attractorflow-files"), older.join("\n"));
+  const leftovers = older.slice(2).map((name) => inStore("plugin", name));
   await claude(["plugin", "disable", "attractorflow"]);
 
   await succeed(["install"], { env });
-  expect(read(inStore("plugin/dist/hooks-stop.js"))).toBe(read(join(ROOT, "dist/hooks-stop.js")));
+  expect(read(inStore("plugin/dist/cli.js"))).toBe(read(join(ROOT, "dist/cli.js")));
   expect(existsSync(inStore("plugin/dist/hooks-retired.js"))).toBe(true);
   expect(leftovers.filter(existsSync)).toEqual([]);
   expect(await listed()).toMatchObject([{ enabled: true }]);
@@ -97,24 +107,36 @@ test("installing again upgrades, enables, keeps the MCP choice, and spares a run
   expect((await claude(["mcp", "list"])).stdout).not.toContain("attractorflow");
 });
 
-test("hooks use Node by its lasting name; if that goes, the installed program names the cause and repairs itself", async () => {
-  const alias = join(scratchDir(), "node");
-  symlinkSync(process.execPath, alias);
-  await succeed(["install"], { env: { ...env, PATH: `${join(alias, "..")}${delimiter}${env.PATH}` } });
-  expect(stagedHook().command).toBe(alias);
-  rmSync(alias);
+test.each(["dotfiles", "missing/dotfiles"])(
+  "a settings link to a file that is not in %s stays a link",
+  async (folder) => {
+    for (const name of [".claude", "dotfiles"]) mkdirSync(inHome(name));
+    symlinkSync(inHome(folder, "settings.json"), settings());
+    await succeed(["install"], { env });
+    expect(await listed()).toMatchObject([{ enabled: true }]);
+    await succeed(["uninstall"], { env });
+    expect([lstatSync(settings()).isSymbolicLink(), existsSync(settings())]).toEqual([true, false]);
+  },
+);
 
-  const moved = join(scratchDir(), "node");
-  symlinkSync(process.execPath, moved);
-  const installed = (command) =>
-    run(inHome(".local/bin/attractor"), [command], {
-      env: { ...env, PATH: `${join(moved, "..")}${delimiter}${env.PATH}` },
-    });
-  expect((await installed("doctor")).stdout).toContain(`${alias}, which is missing`);
-  expect(await installed("install")).toMatchObject({ code: 0 });
-  expect(stagedHook().command).toBe(moved);
-  expect(await installed("doctor")).toMatchObject({ code: 0 });
-});
+test.each([true, false])(
+  "the user's files in the stage outlive install and uninstall; listed: %s",
+  async (isListed) => {
+    await succeed(["install"], { env });
+    if (!isListed) {
+      // As release 0.1.0 staged it.
+      const added = [".attractorflow-files", "hooks/launch.sh", "hooks/installed.sh", "dist/setup-release.js"];
+      for (const name of added) rmSync(inStore("plugin", name));
+      const modern = readdirSync(inStore("plugin/dist")).filter((name) => !/^(cli|hooks|locations|package)/.test(name));
+      for (const name of modern) rmSync(inStore("plugin/dist", name));
+    }
+    const mine = { ".claude/agents/mine.md": "mine", "dist/mine.js": "mine", "notes.draft": "mine" };
+    for (const name of Object.keys(mine)) write(inStore("plugin", name), "mine");
+    await succeed(["install"], { env });
+    await succeed(["uninstall"], { env });
+    expect(snapshot(inStore("plugin"))).toEqual(mine);
+  },
+);
 
 test("a store chosen at install time is used by hooks that lack the variable, even under an ES module package", async () => {
   const store = join(scratchDir(), "store");
@@ -122,7 +144,9 @@ test("a store chosen at install time is used by hooks that lack the variable, ev
   await succeed(["install"], { env: { ...env, ATTRACTORFLOW_HOME: store } });
   const { command, args } = stagedHook(store);
   const tool_calls = [{ tool_use_id: "1", tool_name: "Bash", tool_input: { command: "ls" } }];
-  await run(command, args, { input: JSON.stringify({ session_id: "s", tool_calls }) });
+  await run(command, args, {
+    input: JSON.stringify({ hook_event_name: "PostToolBatch", session_id: "s", tool_calls }),
+  });
   expect([existsSync(join(store, "sessions/s.json")), existsSync(inStore())]).toEqual([true, false]);
   expect((await attractor(["doctor"], { env })).stdout).toContain(`runs the plugin in ${join(store, "plugin")}`);
 });
@@ -147,6 +171,7 @@ test.each([
   ],
   ["broken settings", /settings\.json is not valid JSON/, () => write(settings(), '{"model": "x",')],
   ["a file in the store's place", /is not a folder/, () => write(inStore(), "mine")],
+  ["someone else's install.json", /not a file of ours/, () => write(inStore("install.json"), { steps: [] })],
   ["someone else's folder", /not ours/, () => write(inStore("plugin/notes.txt"), "mine")],
 ])("with %s, install says so and changes nothing", async (_, message, arrange) => {
   arrange();

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseCommentedJson } from "../../src/files/commented-json";
 import { parseObject, withContents } from "../../src/setup/json-file";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -39,4 +40,21 @@ test("adding entries and removing them again gives the same bytes, however the f
 
 test.each(['{"key": "sk-secret",}', "[1]", "null"])("%s is refused, without being quoted", (text) => {
   expect(() => parseObject("settings.json", text)).toThrow(/^settings\.json is not (?!.*secret)/);
+});
+
+test("comments and trailing commas survive any change", () => {
+  const commented = fc.tuple(objects, fc.boolean()).map(([value, trailing]) => {
+    const lines = JSON.stringify(value, null, 2).split("\n");
+    const isLast = (n) => /^\s*[}\]]/.test(lines[n + 1] ?? "") && !/[{[]$/.test(lines[n]);
+    return lines
+      .map((line, n) => `${line}${trailing && isLast(n) ? "," : ""} ${n % 3 ? `// c${n};` : `/* c${n}; */`}`)
+      .join("\n");
+  });
+  const comments = (text) => text.match(/c\d+;/g).sort();
+  const property = fc.property(commented, objects, (text, wanted) => {
+    const changed = withContents(text, wanted);
+    expect(parseCommentedJson(changed)).toEqual(wanted);
+    expect(comments(changed)).toEqual(comments(text));
+  });
+  fc.assert(property, { seed: 3, numRuns: 2000 });
 });

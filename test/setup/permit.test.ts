@@ -4,9 +4,9 @@ import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { isPermitted } from "../../src/setup/claude-code/permit";
-import { fireHooks, hook } from "../support/run";
+import { fireHooks } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
-import { read, snapshot } from "../support/setup";
+import { read, snapshot, write } from "../support/setup";
 
 test.each([
   "attractor regime",
@@ -45,7 +45,9 @@ test.each([
 test("whatever is allowed, a real shell reads as one call to attractor and nothing else", () => {
   const piece = fc.constantFrom(..." '\"\\$`;&|<>()\n#*~!{}a-=".split(""), " touch x", " 'a", ' "a', "a' ", 'a" ');
   const tails = fc.sample(fc.array(piece, { maxLength: 6 }), { seed: 3, numRuns: 40_000 });
-  const allowed = [...new Set(tails.map((tail) => `attractor record ${tail.join("")}`))].filter(isPermitted);
+  const allowed = [...new Set(tails.map((tail) => `attractor record ${tail.join("")}`))].filter((command) =>
+    isPermitted(command),
+  );
   expect(allowed.length).toBeGreaterThan(50);
   const cwd = scratchDir();
   const script = `set -e; attractor() { echo called; }\n${allowed.join("\n")}`;
@@ -59,16 +61,45 @@ test("every command that an agent or the skill is told to run is allowed, apart 
   expect([...named].filter((command) => !isPermitted(command))).toEqual(["attractor restore ID"]);
 });
 
+test.each([
+  "attractor regime --json",
+  "attractor perturb --magnitude=0.8 2>&1",
+  `attractor record "it's the cache; not the key" --goal 'größer machen'`,
+])("allows %s in PowerShell", (command) => expect(isPermitted(command, "PowerShell")).toBe(true));
+
+test.each([
+  "attractor checkpoints x,--delete,all",
+  "attractor checkpoints @options",
+  "attractor checkpoints --% --delete all",
+  "attractor record 'a&b'",
+  "attractor record '%TOKEN%'",
+  "attractor record 'a’; b ‘c'",
+  `attractor record 'a" | b'`,
+  "attractor record (b)",
+  "attractor regime; b",
+  "attractor restore 1",
+])("leaves %j to the client in PowerShell", (command) => expect(isPermitted(command, "PowerShell")).toBe(false));
+
+async function decision(tool_name, input, env) {
+  const payload = { hook_event_name: "PreToolUse", tool_name, tool_input: { command: "attractor regime", ...input } };
+  const [{ stdout }] = await fireHooks("PreToolUse", JSON.stringify(payload), { env });
+  return stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision;
+}
+
+test("PowerShell is not allowed to run another program of our name", async () => {
+  const PATH = scratchDir();
+  expect(await decision("PowerShell", {}, { PATH })).toBe("allow");
+  write(join(PATH, "attractor"), "#!/bin/sh\n", 0o755);
+  expect(await decision("PowerShell", {}, { PATH })).toBe("");
+});
+
 test("the hook never allows leaving the sandbox, and is silent on bad input", async () => {
-  const payload = (extra) => ({
-    hook_event_name: "PreToolUse",
-    tool_name: "Bash",
-    tool_input: { command: "attractor regime", ...extra },
-  });
-  expect((await hook(payload())).hookSpecificOutput.permissionDecision).toBe("allow");
-  expect(await hook(payload({ dangerouslyDisableSandbox: true }))).toBeUndefined();
-  expect(await hook(payload({ command: ["attractor regime"] }))).toBeUndefined();
+  expect(await decision("Bash")).toBe("allow");
+  expect(await decision("Bash", { dangerouslyDisableSandbox: true })).toBe("");
+  expect(await decision("Bash", { command: ["attractor regime"] })).toBe("");
+  expect(await decision("constructor")).toBe("");
   for (const input of ["", "null", '{"tool_name":"Bash"']) {
-    expect(await fireHooks("PreToolUse", input)).toEqual([{ code: 0, stdout: "", stderr: "" }]);
+    for (const result of await fireHooks("PreToolUse", input))
+      expect(result).toEqual({ code: 0, stdout: "", stderr: "" });
   }
 });

@@ -4,7 +4,8 @@ import { buffer } from "node:stream/consumers";
 import { serve } from "./serve";
 
 export function commitAll(cwd) {
-  const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.invalid", ...args], { cwd });
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.invalid", ...args], { cwd });
   git("init", "--quiet", "--initial-branch=release");
   git("add", "--all");
   git("commit", "--quiet", "--message=Release");
@@ -30,7 +31,11 @@ export async function gitRemote(folder) {
     request.pipe(backend.stdin);
     const output = await buffer(backend.stdout);
     const split = output.indexOf("\r\n\r\n");
-    const headers = Object.fromEntries(String(output.subarray(0, split)).split("\r\n").map((line) => line.split(": ")));
+    const headers = Object.fromEntries(
+      String(output.subarray(0, split))
+        .split("\r\n")
+        .map((line) => line.split(": ")),
+    );
     response.writeHead(Number.parseInt(headers.Status ?? "200", 10), headers).end(output.subarray(split + 4));
   });
   return `${url}/plugin.git`;

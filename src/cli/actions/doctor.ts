@@ -1,8 +1,8 @@
 import { findingsView } from "../../reports/terminal/findings";
 import { runChecks } from "../../setup/checks/check";
-import { client, hooksAllowed, node, path, plugin, steering } from "../../setup/claude-code/checks";
 import { disk, errors, model, settings } from "../../setup/checks/store";
 import { storedFiles } from "../../setup/checks/stored-files";
+import { client, hooksAllowed, node, path, plugin, steering } from "../../setup/claude-code/checks";
 import { printJson } from "../output";
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { version } from "../../../package.json";
 import { checkModel } from "../../embedding/install";
 import { updateStored } from "../../files/stored-file";
@@ -5,11 +6,12 @@ import { findingsView } from "../../reports/terminal/findings";
 import { type Finding, ok, runChecks, warn } from "../../setup/checks/check";
 import { hooksAllowed, path, plugin } from "../../setup/claude-code/checks";
 import { checkClient } from "../../setup/claude-code/client";
+import { runsFromRelease, userChoseRelease } from "../../setup/claude-code/marketplace";
+import { newRegistration, register, statusLineCommand, statusLineOwner } from "../../setup/claude-code/register";
 import { diskProblem } from "../../setup/disk";
 import { INSTALLATION_FORMAT, installationPath, projectRoot } from "../../setup/installation";
 import { lastingNode } from "../../setup/launcher";
 import { linkOntoPath } from "../../setup/on-path";
-import { newRegistration, register, statusLineCommand, statusLineOwner } from "../../setup/claude-code/register";
 import { stage, stagedWithMcp } from "../../setup/stage";
 import { messageOf } from "../../text/text";
 import { installWithProgress } from "../model-progress";
@@ -22,8 +24,17 @@ export async function install(options: { project?: boolean; statusline?: boolean
   const registration = newRegistration(options.project ? projectRoot() : undefined);
   const withStatusLine = !!options.statusline && statusLineOwner() === "none";
 
+  const isFromMarketplace = runsFromRelease() || userChoseRelease();
+  if (isFromMarketplace && options.mcp) {
+    throw new Error(
+      "a plugin from a marketplace has no MCP server; run `claude mcp add attractorflow -- attractor mcp`",
+    );
+  }
+  // Refuses a record that is newer or someone else's.
+  if (existsSync(installationPath())) await updateStored(installationPath(), INSTALLATION_FORMAT, () => undefined);
+
   const node = lastingNode();
-  const withMcp = options.mcp ?? stagedWithMcp();
+  const withMcp = !isFromMarketplace && (options.mcp ?? stagedWithMcp());
   stage(node, withMcp);
   const link = linkOntoPath();
   // Noted first, so that `uninstall` can also undo a registration that fails half way.
@@ -44,8 +55,12 @@ export async function install(options: { project?: boolean; statusline?: boolean
   });
   console.log(findingsView(findings));
   const scope = registration.project ?? "all your projects";
-  console.log(`\nAttractorFlow ${version} is installed in Claude Code ${clientVersion}, for ${scope}.`);
-  console.log("New sessions load it; in an open one, run /reload-plugins.");
+  if (isFromMarketplace) {
+    console.log(`\nClaude Code ${clientVersion} runs AttractorFlow from its marketplace, so no second copy was added.`);
+  } else {
+    console.log(`\nAttractorFlow ${version} is installed in Claude Code ${clientVersion}, for ${scope}.`);
+    console.log("New sessions load it; in an open one, run /reload-plugins.");
+  }
   console.log(statusLineNote(options.project));
 }
 

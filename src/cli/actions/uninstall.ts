@@ -1,20 +1,19 @@
 import { existsSync, rmSync } from "node:fs";
+import { isOwnFile } from "../../files/own-files";
 import { storeDir } from "../../files/paths";
 import { updateStored } from "../../files/stored-file";
-import { readSettings, settingsFile } from "../../setup/claude-code/settings";
-import { INSTALLATION_FORMAT, installationPath, PLUGIN_ID, projectRoot, stageDir } from "../../setup/installation";
-import { section } from "../../setup/json-file";
+import { isEnabledByTeam, unrecordedRegistrations, unregister } from "../../setup/claude-code/register";
+import { INSTALLATION_FORMAT, installationPath, projectRoot, stageDir } from "../../setup/installation";
 import { removeLink } from "../../setup/on-path";
+import { removePluginFolder } from "../../setup/plugin-folder";
 import { purge } from "../../setup/purge";
-import { newRegistration, unregister } from "../../setup/claude-code/register";
-import { isStaged } from "../../setup/stage";
 import { printable } from "../../text/text";
 
 const say = (text: string) => console.log(printable(text));
 
 export async function uninstall(options: { project?: boolean; purge?: boolean }): Promise<void> {
   // An update that changes nothing, so that a damaged record is moved aside and does not stop us.
-  const installation = existsSync(installationPath())
+  const installation = isOwnFile(installationPath())
     ? await updateStored(installationPath(), INSTALLATION_FORMAT, () => undefined)
     : undefined;
   const all = installation?.registrations ?? unrecordedRegistrations();
@@ -37,17 +36,14 @@ export async function uninstall(options: { project?: boolean; purge?: boolean })
   }
 
   removeLink(installation?.link);
-  if (isStaged()) rmSync(stageDir(), { recursive: true, force: true });
-  rmSync(installationPath(), { force: true });
+  removePluginFolder(stageDir());
+  if (isOwnFile(installationPath())) rmSync(installationPath());
   say(chosen.length > 0 ? "Restart any open session, whose hooks are now gone." : "The plugin was not installed.");
+  if (isEnabledByTeam()) {
+    say("This project's .claude/settings.json is not ours to edit, and still turns the plugin on here.");
+  }
   if (options.purge) {
-    const others = await purge();
+    const others = purge();
     say(`Deleted our data in ${storeDir()}${others.length > 0 ? `, and left ${others.join(", ")}` : ""}.`);
   } else if (existsSync(storeDir())) say(`Your data is still in ${storeDir()}.`);
 }
-
-/** For when the store was deleted first, and our record with it. */
-const unrecordedRegistrations = () =>
-  [undefined, projectRoot()]
-    .filter((project) => PLUGIN_ID in section(readSettings(settingsFile(project)), "enabledPlugins"))
-    .map((project) => ({ ...newRegistration(project), keysBefore: [] }));

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { SHELF_FORMAT } from "../../checkpoints/repository";
+import { CHECKPOINTS_FORMAT } from "../../checkpoints/repository";
 import { errorCode } from "../../files/files";
 import { storeDir } from "../../files/paths";
 import { DAMAGED, FOREIGN, type Format, NEWER, readStored } from "../../files/stored-file";
@@ -19,7 +19,7 @@ const FORMATS: [pattern: string, format: Format<unknown>][] = [
   ["memory/memory.json", MEMORY_FORMAT],
   ["memory/runs.json", RUNS_FORMAT],
   ["memory/queue.json", QUEUE_FORMAT],
-  ["checkpoints/*/checkpoints.json", SHELF_FORMAT],
+  ["checkpoints/*/checkpoints.json", CHECKPOINTS_FORMAT],
   ["traps/*.json", TRAPS_FORMAT],
   ["sessions/**/*.json", TRAJECTORY_FORMAT],
 ];

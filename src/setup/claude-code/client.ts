@@ -1,9 +1,8 @@
-// Finds and runs Claude Code's own program.
+// Runs Claude Code's own program.
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { parse } from "node:path";
 import { x } from "tinyexec";
-import which from "which";
-import { clientDir } from "../../files/paths";
+import { findProgram } from "../../clients/claude-code/program";
 import { safeLine } from "../../redaction/safe-line";
 import type { Registration } from "../installation";
 
@@ -26,18 +25,15 @@ export async function checkClient(): Promise<string> {
 }
 
 export async function runClient(args: string[], { project, configDir }: Where): Promise<string> {
-  // The client's installers use these two folders, and may reach them only through an alias.
-  const path = [process.env.PATH, join(homedir(), ".local", "bin"), join(clientDir(), "local")].join(delimiter);
-  const program = which.sync("claude", { path, nothrow: true });
-  if (!program) {
-    throw new Error(
-      "Claude Code was not found; install it (https://claude.com/claude-code) or put `claude` on the PATH",
-    );
-  }
-  const { exitCode, stdout, stderr } = await x(program, args, {
+  const { exitCode, stdout, stderr } = await x(findProgram(), args, {
     timeout: 60_000,
     nodePath: false,
-    nodeOptions: { cwd: project, env: { CLAUDE_CONFIG_DIR: configDir }, stdio: ["ignore", "pipe", "pipe"] },
+    // Not in our own working folder, where the client would also edit the settings that a team has committed.
+    nodeOptions: {
+      cwd: project ?? parse(homedir()).root,
+      env: { CLAUDE_CONFIG_DIR: configDir },
+      stdio: ["ignore", "pipe", "pipe"],
+    },
   });
   if (exitCode === 0) return stdout;
   throw new Error(`\`claude ${args.slice(0, 3).join(" ")}\` failed: ${safeLine(stderr || stdout, 400)}`);

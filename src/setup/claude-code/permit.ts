@@ -1,19 +1,26 @@
 // An agent's front matter can take tools away but cannot grant them, so a hook allows the commands that ours need.
 // Whatever it does not recognise goes on to the client's usual permission check.
+import { otherProgram } from "../on-path";
 
 /** They read, or write only the monitor's own notes. */
 const COMMANDS = "status|regime|lyapunov|trajectory|basin-depth|bifurcation|perturb|portrait|checkpoints?|record";
 const OPTIONS = new Set("--json --session --agent --check -m --magnitude -n --steps --goal -h --help".split(" "));
 
-/** A word that no shell expands, splits or runs. */
-const WORD = /[\w.,:=/@+-]+|'[^'\\\p{Cc}]*'|"[^"$`\\!\p{Cc}]*"/gu;
-const PLAIN_CALL = new RegExp(`^attractor (?:${COMMANDS})((?: (?:${WORD.source}))*)(?: 2>&1)?$`, "u");
+/** For each of the client's shell tools, a word that it does not expand, split or run. */
+const WORDS = {
+  Bash: /[\w.,:=/@+-]+|'[^'\\\p{Cc}]*'|"[^"$`\\!\p{Cc}]*"/gu,
+  // PowerShell takes the quotes off and hands the words to cmd.exe, which reads them again.
+  PowerShell: /[\w.:=/+-]+|'[\p{L}\p{N} _.,:;=/?+-]+'|"[\p{L}\p{N} _.,:;=/?+'-]+"/gu,
+};
+type Shell = keyof typeof WORDS;
 const MAX_LENGTH = 4000;
 
-export function isPermitted(command: string): boolean {
-  const words = command.length <= MAX_LENGTH ? PLAIN_CALL.exec(command)?.[1] : undefined;
+export function isPermitted(command: string, shell: Shell = "Bash"): boolean {
+  const word = WORDS[shell];
+  const plainCall = new RegExp(`^attractor (?:${COMMANDS})((?: (?:${word.source}))*)(?: 2>&1)?$`, "u");
+  const words = command.length <= MAX_LENGTH ? plainCall.exec(command)?.[1] : undefined;
   if (words === undefined) return false;
-  const options = (words.match(WORD) ?? []).flatMap((word) => /^["']?(-[^="']*)/.exec(word)?.[1] ?? []);
+  const options = (words.match(word) ?? []).flatMap((text) => /^["']?(-[^="']*)/.exec(text)?.[1] ?? []);
   return options.every((option) => OPTIONS.has(option));
 }
 
@@ -21,8 +28,10 @@ export function isPermitted(command: string): boolean {
 export function permit(payload: string): string {
   const { tool_name: tool, tool_input: input } = JSON.parse(payload);
   // Leaving the sandbox is always the user's decision.
-  if (tool !== "Bash" || input.dangerouslyDisableSandbox) return "";
-  if (typeof input.command !== "string" || !isPermitted(input.command)) return "";
+  if (!Object.hasOwn(WORDS, tool) || input.dangerouslyDisableSandbox) return "";
+  if (typeof input.command !== "string" || !isPermitted(input.command, tool)) return "";
+  // Only for Bash can we put our own program first on the PATH.
+  if (tool === "PowerShell" && otherProgram()) return "";
   return JSON.stringify({
     hookSpecificOutput: {
       hookEventName: "PreToolUse",

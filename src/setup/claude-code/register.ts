@@ -3,19 +3,25 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { removeIfEmpty } from "../../files/files";
 import { clientDir } from "../../files/paths";
-import { runClient } from "./client";
-import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./settings";
 import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "../installation";
 import { type JsonObject, section } from "../json-file";
-import { shellPath } from "../shell";
+import { shellPath, windowsCommand } from "../shell";
+import { runClient } from "./client";
+import { runsFromRelease, teamSettingsFile, userChoseRelease } from "./marketplace";
+import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./settings";
 
 const OUR_ENTRIES = { enabledPlugins: PLUGIN_ID, extraKnownMarketplaces: NAME };
 
 const scope = ({ project }: Registration) => ["--scope", project ? "local" : "user"];
 
-export const statusLineCommand = (): string => `${shellPath(launcherPath())} statusline`;
+const statusLineForSh = () => `${shellPath(launcherPath())} statusline`;
 
-const hasOurStatusLine = (settings: JsonObject) => section(settings, "statusLine").command === statusLineCommand();
+export const statusLineCommand = (): string =>
+  process.platform === "win32" ? windowsCommand(launcherPath(), "statusline") : statusLineForSh();
+
+// Release 0.1.0 wrote the first on Windows too.
+const hasOurStatusLine = (settings: JsonObject) =>
+  [statusLineForSh(), statusLineCommand()].some((command) => command === section(settings, "statusLine").command);
 
 /** Whose status line is in effect here. */
 export function statusLineOwner(): "ours" | "other" | "none" {
@@ -32,13 +38,18 @@ export function newRegistration(project?: string): Registration {
 
 export async function register(registration: Registration, withStatusLine: boolean): Promise<void> {
   const plugin = (...args: string[]) => runClient(["plugin", ...args, ...scope(registration)], registration);
+  // The marketplace has turned it on already, perhaps for one project only.
+  const isOn = runsFromRelease();
+  if (isOn && !withStatusLine) return;
   const byClient = async () => {
-    await plugin("marketplace", "add", stageDir());
+    if (isOn) return;
+    if (!userChoseRelease()) await plugin("marketplace", "add", stageDir());
     await plugin("install", PLUGIN_ID);
     // Older clients work from a copy, which only this refreshes.
     await plugin("update", PLUGIN_ID);
   };
   await changeSettings(registration.file, byClient, (settings) => {
+    if (hasOurStatusLine(settings)) section(settings, "statusLine").command = statusLineCommand();
     if (withStatusLine) settings.statusLine ??= { type: "command", command: statusLineCommand() };
     return settings;
   });
@@ -52,8 +63,7 @@ export async function unregister(registration: Registration, last: boolean): Pro
   const existed = existsSync(file);
   const byClient = async () => {
     await plugin(["uninstall", PLUGIN_ID, ...scope(registration)]);
-    const project = registration.project && existsSync(registration.project) ? registration.project : undefined;
-    if (last) await plugin(["marketplace", "remove", NAME], { ...registration, project });
+    if (last) await plugin(["marketplace", "remove", NAME], { ...registration, project: undefined });
   };
   await changeSettings(file, byClient, (settings) => {
     if (hasOurStatusLine(settings)) delete settings.statusLine;
@@ -66,3 +76,11 @@ export async function unregister(registration: Registration, last: boolean): Pro
   });
   if (registration.project && !keysBefore) removeIfEmpty(dirname(file));
 }
+
+/** For a plugin from a marketplace, and for when the store was deleted first, and our record with it. */
+export const unrecordedRegistrations = (): Registration[] =>
+  [undefined, projectRoot()]
+    .filter((project) => PLUGIN_ID in section(readSettings(settingsFile(project)), "enabledPlugins"))
+    .map((project) => ({ ...newRegistration(project), keysBefore: [] }));
+
+export const isEnabledByTeam = (): boolean => !!section(readSettings(teamSettingsFile()), "enabledPlugins")[PLUGIN_ID];

@@ -1,5 +1,5 @@
 // Claude Code's settings files, in which we are a guest.
-import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { makePrivateDir, PRIVATE_FILE, readText } from "../../files/files";
 import { clientDir } from "../../files/paths";
@@ -44,21 +44,11 @@ export async function changeSettings(
   const target = followLinks(file);
   const stats = statSync(target, { throwIfNoEntry: false });
   const original = stats ? readFileSync(target, "utf8") : "";
-  const link = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined;
-  let changed: JsonObject;
-  try {
-    await byClient();
-    changed = readSettings(file);
-  } finally {
-    // The client puts a file in the place of a link whose target it cannot write.
-    if (link && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
-      rmSync(file, { force: true });
-      symlinkSync(link, file);
-    }
-  }
-  const amended = amend(changed);
+  // The client cannot write through a link whose target has no folder.
+  if (target !== file) makePrivateDir(dirname(target));
+  await byClient();
+  const amended = amend(readSettings(file));
   if (!amended) return rmSync(target, { force: true });
-  makePrivateDir(dirname(target));
   const text = withContents(original, amended);
   if (text !== readText(file)) replaceFile(target, text, stats?.mode ?? PRIVATE_FILE);
 }
