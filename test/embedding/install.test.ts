@@ -134,6 +134,21 @@ test("a file manager's own file is not damage", async () => {
   expect(await checkModel()).toMatchObject({ ok: true });
 });
 
+test("the user's own file in the model's folder is not thrown out with it", async () => {
+  ownCache();
+  const notes = join(weightsPart().folder, "notes.txt");
+  writeFileSync(notes, "mine");
+  await expect(installModel()).rejects.toThrow(/notes\.txt is not a file of ours/);
+  expect(readFileSync(notes, "utf8")).toBe("mine");
+});
+
+test("with HF_HUB_OFFLINE, nothing is fetched", async () => {
+  const cache = ownCache([]);
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
+  await expect(installModel()).rejects.toThrow(/not installed/);
+  expect(readdirSync(cache)).toEqual([]);
+});
+
 test("several installers at once all succeed, on a cache that is part damaged and part missing", async () => {
   const cache = ownCache([weightsPart()]);
   truncateSync(weightsFile(), 5);

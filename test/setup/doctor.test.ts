@@ -54,6 +54,7 @@ describe("once installed", () => {
     await updateCheckpoints(inHome(), () => []);
     await fileStore.update((memory) => memory);
     logError(90);
+    write(inStore("sessions/talk.json"), { title: "Mine" });
     expect(await doctor()).toEqual({ code: 0, rows: [] });
   });
 

@@ -50,7 +50,7 @@ test("comments and trailing commas survive any change", () => {
       .map((line, n) => `${line}${trailing && isLast(n) ? "," : ""} ${n % 3 ? `// c${n};` : `/* c${n}; */`}`)
       .join("\n");
   });
-  const comments = (text) => text.match(/c\d+;/g).sort();
+  const comments = (text) => text.match(/(?<=\/[/*] )c\d+;/g).sort();
   const property = fc.property(commented, objects, (text, wanted) => {
     const changed = withContents(text, wanted);
     expect(parseCommentedJson(changed)).toEqual(wanted);

@@ -28,7 +28,7 @@ const FORMATS: [pattern: string, format: Format<unknown>][] = [
 const FULL_BYTES = 20e6;
 const SHOWN = 5;
 const REMEDIES: Record<string, string> = {
-  [DAMAGED]: "Delete it, or restore it from a backup. The next write would move it aside and start afresh.",
+  [DAMAGED]: "Restore it from a backup, or move it away. The next write would move it aside and start afresh.",
   [FOREIGN]: "Move it away, or set ATTRACTORFLOW_HOME to a folder of its own and run `attractor install`.",
   [NEWER]: "Upgrade AttractorFlow, then run `attractor install`.",
 };
@@ -49,6 +49,8 @@ export const storedFiles: Check = () => {
         bytes += size;
         if (bytes <= FULL_BYTES || !looksWhole(path, size, format.version)) readStored(path, format);
       } catch (error) {
+        // The user's own file is in our way only if it has a name that we need.
+        if (errorCode(error) === FOREIGN && pattern.includes("*")) continue;
         findings.push(fail(messageOf(error), REMEDIES[errorCode(error) ?? ""] ?? "Make it readable."));
       }
     }
