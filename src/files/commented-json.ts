@@ -4,6 +4,9 @@ import { oneLine } from "../text/text";
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 /** Undefined if there are only comments. An error gives the line but not its text, which may hold a key. */
 export function parseCommentedJson(text: string): unknown {
   const json = text.replace(/^\ufeff/, "");

@@ -1,5 +1,5 @@
 // Folders as people write them in config.json.
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 
@@ -10,12 +10,9 @@ export const isFullPath = (folder: string): boolean => isAbsolute(expanded(folde
 /** With `~` and links resolved. The native call also gives the real capitals, where a file system ignores case. */
 export function realFolder(folder: string): string {
   const path = expanded(folder);
-  try {
-    return realpathSync.native(path);
-  } catch {
-    // A folder that has been deleted may still lie under a link.
-    return dirname(path) === path ? path : join(realFolder(dirname(path)), basename(path));
-  }
+  if (existsSync(path)) return realpathSync.native(path);
+  // A folder that has been deleted may still lie under a link.
+  return dirname(path) === path ? path : join(realFolder(dirname(path)), basename(path));
 }
 
 /** Whether `path` is `folder` or lies inside it. An accent may be one character or two, as macOS has both. */

@@ -54,7 +54,7 @@ export function readConfig(report: Report, reportHarmless: Report = () => {}): C
 
   const fields = section(path, parseFile(path, report), KEYS);
   const number = (key: string, low: number, high: number) =>
-    fields[key] === undefined ? undefined : checked(`"${key}" in ${path}`, fields[key], wholeNumber(low, high), report);
+    checked(`"${key}" in ${path}`, fields[key], wholeNumber(low, high), report);
   return {
     mode: checked(`"mode" in ${path}`, fields.mode, MODE, report),
     mute: checkedKinds(`"mute" in ${path}`, fields.mute, reportHarmless),

@@ -1,5 +1,5 @@
 // The values that settings may have, and how a bad one is reported.
-import * as z from "zod/mini";
+import { isObject } from "../files/commented-json";
 import { oneLine } from "../text/text";
 import { EVIDENCE_KINDS } from "./evidence-kinds";
 
@@ -9,27 +9,39 @@ export type Mode = (typeof MODES)[number];
 export type Report = (problem: string) => void;
 
 export interface Rule<T> {
-  schema: z.ZodMiniType<T>;
+  /** Undefined for a bad value. */
+  read(value: unknown): T | undefined;
   expected: string;
 }
 
-export const MODE: Rule<Mode> = { schema: z.enum(MODES), expected: `one of ${MODES.join(", ")}` };
-export const SECTION = { schema: z.record(z.string(), z.unknown()), expected: "a JSON object" };
-export const SWITCH = { schema: z.enum(["0", "1"]), expected: "0 or 1" };
-const KIND = { schema: z.enum(EVIDENCE_KINDS), expected: `one of ${EVIDENCE_KINDS.join(", ")}` };
+const oneOf = <T>(choices: readonly T[]): Rule<T> => ({
+  read: (value) => choices.find((choice) => choice === value),
+  expected: `one of ${choices.join(", ")}`,
+});
+
+export const MODE = oneOf(MODES);
+export const SWITCH = oneOf(["0", "1"]);
+const KIND = oneOf(EVIDENCE_KINDS);
+
+export const SECTION: Rule<Record<string, unknown>> = {
+  read: (value) => (isObject(value) ? value : undefined),
+  expected: "a JSON object",
+};
 
 export const wholeNumber = (low: number, high: number): Rule<number> => ({
-  schema: z.coerce.number().check(z.refine((n) => Number.isInteger(n) && n >= low && n <= high)),
+  read(value) {
+    const n = typeof value === "string" ? Number(value) : value;
+    return typeof n === "number" && Number.isInteger(n) && n >= low && n <= high ? n : undefined;
+  },
   expected: `a whole number from ${low} to ${high}`,
 });
 
 /** Undefined for a setting that is absent, and for one that has been reported. */
 export function checked<T>(name: string, value: unknown, rule: Rule<T>, report: Report): T | undefined {
   if (value === undefined || value === "") return undefined;
-  // Coercion would take `true` for 1, and so for one day.
-  const parsed = typeof value === "boolean" ? undefined : rule.schema.safeParse(value);
-  if (!parsed?.success) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
-  return parsed?.data;
+  const result = rule.read(value);
+  if (result === undefined) report(`${name} must be ${rule.expected}, not ${oneLine(JSON.stringify(value), 60)}`);
+  return result;
 }
 
 /** The items of a list, or of a text with commas. */

@@ -1,6 +1,6 @@
 // Writes the modes and mutes that src/settings/ reads. Hooks read them at every step, so they apply at once.
 import { rmSync } from "node:fs";
-import { parseCommentedJson } from "../files/commented-json";
+import { isObject, parseCommentedJson } from "../files/commented-json";
 import { decodeText, readBytes } from "../files/files";
 import { isFullPath, realFolder } from "../files/folders";
 import { replaceLocked } from "../files/lock";
@@ -10,8 +10,8 @@ import type { EvidenceKind } from "../settings/evidence-kinds";
 import { sessionMutes } from "../settings/settings";
 import { listed, type Mode } from "../settings/values";
 import { messageOf } from "../text/text";
-import { followLinks, isObject } from "./files";
 import { type JsonObject, section, withContents } from "./json-file";
+import { followLinks } from "./links";
 
 /** An undefined mode removes the setting. */
 export async function setSessionMode(sessionId: string, mode: Mode | undefined): Promise<void> {

@@ -1,8 +1,7 @@
 // JSON files that people edit by hand. One that does not parse is never written to.
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, createScanner, type Edit, findNodeAtLocation, modify, parseTree } from "jsonc-parser";
-import { parseCommentedJson } from "../files/commented-json";
-import { isObject } from "./files";
+import { isObject, parseCommentedJson } from "../files/commented-json";
 
 export type JsonObject = Record<string, unknown>;
 

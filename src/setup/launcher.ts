@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { cacheDir, storeDir } from "../files/paths";
 import { findPrograms } from "../files/programs";
-import { followLinks } from "./files";
 import { stageDir } from "./installation";
+import { followLinks } from "./links";
 import { shellPath } from "./shell";
 
 /** Folders that are on the PATH for one shell or one npm command only. */

@@ -4,9 +4,9 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { readHead } from "../files/files";
 import { findPrograms } from "../files/programs";
-import { followLinks } from "./files";
 import { launcherPath, NAME } from "./installation";
 import { lastingOnPath } from "./launcher";
+import { followLinks } from "./links";
 import { shellPath } from "./shell";
 
 const usualLink = () => join(homedir(), ".local", "bin", "attractor");

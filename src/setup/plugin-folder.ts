@@ -20,7 +20,7 @@ const UNLISTED = [
   ".claude-plugin/{plugin,marketplace}.json",
   ".claude/{CLAUDE.md,commands/{attractor-status,phase-portrait}.md,skills/reading-regimes/SKILL.md}",
   ".claude/agents/{attractor-orchestrator,convergence-agent,explorer-agent}.md",
-  "dist/{checkpoints,cli,embedding,geometry,hooks,library,mcp,memory,monitor,reports,sessions,store}-*.{js,v8}",
+  "dist/{checkpoints,cli,dynamics,embedding,hooks,library,mcp,memory,monitor,views}-*.{js,v8}",
   "dist/{cli.js,cli.*.v8,index.js,locations.js,package.json,page.css,page.js,worker.mjs}",
   "sessions/[1-7]-*.jsonl",
   "{.mcp.json,LICENSE,bin/attractor,bin/attractor.cmd,hooks/hooks.json}",

@@ -129,6 +129,8 @@ test.each([true, false])(
       for (const name of added) rmSync(inStore("plugin", name));
       const modern = readdirSync(inStore("plugin/dist")).filter((name) => !/^(cli|hooks|locations|package)/.test(name));
       for (const name of modern) rmSync(inStore("plugin/dist", name));
+      for (const name of ["dynamics-projection", "monitor-from-tail", "views-html-memory-page"])
+        write(inStore(`plugin/dist/${name}.js`), "older");
     }
     const mine = { ".claude/agents/mine.md": "mine", "dist/mine.js": "mine", "notes.draft": "mine" };
     for (const name of Object.keys(mine)) write(inStore("plugin", name), "mine");

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { makePrivateDir, PRIVATE_FILE, readText } from "../../files/files";
 import { clientDir } from "../../files/paths";
 import { replaceFile } from "../../files/replace";
-import { followLinks } from "../files";
 import { type JsonObject, parseObject, withContents } from "../json-file";
+import { followLinks } from "../links";
 
 const MANAGED: Record<string, string> = {
   darwin: "/Library/Application Support/ClaudeCode",

@@ -10,6 +10,3 @@ export function followLinks(path: string, followed = 0): string {
   if (followed === MAX_LINKS) throw new Error(`${path} is a link that leads round in a circle`);
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)), followed + 1);
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
