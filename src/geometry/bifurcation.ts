@@ -1,87 +1,22 @@
-// Whether the latest points fall into two separate groups: a run that is pursuing two things.
-import { kmeans } from "ml-kmeans";
-import { centroid, cosine, distance, mean, type Point } from "./geometry";
+// A fork: two approaches that are both still alive. The latest steps fall into two groups that take turns,
+// and the groups differ in what they are about. Phases follow each other, and edits and tests differ in what they do.
+import { atLag, centroid, cosine, distance, mean, type Point, sum } from "./geometry";
+import { SMALLEST_GROUP, type Split, split, turnsIn } from "./split";
+import { type Tone, toneOf } from "./tone";
 
 /** How many of the latest steps are searched for a fork. */
 export const FORK_SPAN = 24;
-const SMALLEST_BRANCH = 3;
+/** A state in prose covers several tool calls. */
+const PROSE_SPAN = 12;
 /** Centres closer than this are two wordings of one thing, however tight each group is. */
-const MIN_SEPARATION = 0.5;
-const TIGHT = 0.5;
-/** Varied sentences on one subject make a loose group. Two of those count if their subjects are unrelated. */
-const LOOSE = { silhouette: 0.3, cosineDistance: 0.88 };
-const MIN_OVERLAP = 0.5;
-const SEEDS = [1, 2, 3];
-
-export interface BifurcationOptions {
-  /** For tool calls, the tool of each vector. Edits and test runs always form two groups, and that is no fork. */
-  tools?: readonly string[];
-}
-
-export interface Bifurcation {
-  type: "PITCHFORK" | "NONE";
-  /** From 0 to 1, which is a PITCHFORK. */
-  proximity: number;
-  /** From -1 to 1: how much nearer points are to their own group than to the other. */
-  silhouette: number;
-  /** The distance between the two groups' centres. */
-  separation: number;
-  /** The indices of each group's vectors, the earlier group first. */
-  branches: [number[], number[]];
-}
-
-/** The best of a few seeded starts, as true for each point that is in the first point's group. */
-function split(points: readonly Point[]): boolean[] {
-  const rows = points.map((point) => Array.from(point));
-  const fits = SEEDS.map((seed) => {
-    const { clusters, centroids } = kmeans(rows, 2, { seed });
-    return { clusters, error: mean(rows.map((row, i) => distance(row, centroids[clusters[i] ?? 0] ?? row) ** 2)) };
-  });
-  const { clusters } = fits.reduce((best, fit) => (fit.error < best.error ? fit : best));
-  return clusters.map((cluster) => cluster === clusters[0]);
-}
-
-/** On squared distances, which for unit vectors are cosine distances. */
-function silhouettes(own: Point[], other: Point[]): number[] {
-  return own.map((point, i) => {
-    const meanTo = (group: Point[]) => mean(group.map((member) => distance(point, member) ** 2));
-    const [inside, outside] = [meanTo(own.toSpliced(i, 1)), meanTo(other)];
-    return own.length > 1 ? (outside - inside) / (Math.max(inside, outside) || 1) : 0;
-  });
-}
-
-export function bifurcationOf(vectors: readonly Point[], { tools }: BifurcationOptions = {}): Bifurcation {
-  const points = vectors.slice(-FORK_SPAN);
-  const offset = vectors.length - points.length;
-  const indices = points.map((_, i) => offset + i);
-  // k-means cannot seed two centres on one spot.
-  if (points.every((point) => distance(point, points[0] ?? point) < 1e-6))
-    return { type: "NONE", proximity: 0, silhouette: 0, separation: 0, branches: [indices, []] };
-
-  const inFirst = split(points);
-  const groups = <T>(items: readonly T[]): [T[], T[]] => [
-    items.filter((_, i) => inFirst[i]),
-    items.filter((_, i) => !inFirst[i]),
-  ];
-  const [a, b] = groups(points);
-  const silhouette = mean([...silhouettes(a, b), ...silhouettes(b, a)]);
-  const separation = distance(centroid(a), centroid(b));
-  const apart = 1 - mean(a.flatMap((point) => b.map((other) => cosine(point, other))));
-  const conditions = [
-    Math.max(silhouette / TIGHT, Math.min(silhouette / LOOSE.silhouette, apart / LOOSE.cosineDistance)),
-    separation / MIN_SEPARATION,
-    Math.min(a.length, b.length) / SMALLEST_BRANCH,
-    tools ? overlap(...groups(tools.slice(offset))) / MIN_OVERLAP : 1,
-  ];
-  const proximity = Math.max(0, Math.min(1, ...conditions));
-  return { type: proximity === 1 ? "PITCHFORK" : "NONE", proximity, silhouette, separation, branches: groups(indices) };
-}
-
-/** From 0 to 1: how far two groups use the same tools in the same proportions. */
-function overlap(a: string[], b: string[]): number {
-  const share = (group: string[], tool: string) => mean(group.map((used) => Number(used === tool)));
-  return [...new Set(a)].reduce((total, tool) => total + Math.min(share(a, tool), share(b, tool)), 0);
-}
+const MIN_SEPARATION = 0.4;
+const PROSE = { turns: 3, evidence: 3.25, round: 0.2, verbatim: 0.97, routine: 0.15 };
+const CALLS = { turns: 5, contrast: 0.15, tightness: 0.4, share: 1 / 3 };
+const ACTIVITIES: Tone[] = ["looking", "routine", "editing", "failing", "succeeding"];
+const BOTH = /\b(?:both|either|each|other|alternative)\b/i;
+/** Acronyms, and words long enough to be a name. */
+const NAME = /\p{Lu}{2,}|\p{L}{4,}/gu;
+const TEST_FILE = /(?:^|[\\/._-])(?:tests?|specs?)[\\/._-]|Tests?\.\w+$|\.md$/;
 
 export interface ForkStep {
   vector: Point;
@@ -98,15 +33,101 @@ export interface Branch {
   typical: number;
 }
 
-/** The two branches, the earlier first, or null if the latest steps show no fork. */
-export function findFork(steps: readonly ForkStep[]): [Branch, Branch] | null {
-  const vectors = steps.map(({ vector }) => vector);
-  const { type, branches } = bifurcationOf(vectors, { tools: steps.map(({ kind = "state" }) => kind) });
-  if (type === "NONE") return null;
-  const branchOf = (indices: number[]): Branch => {
-    const centre = centroid(indices.map((i) => vectors[i] ?? []));
-    const offset = (i: number) => distance(vectors[i] ?? [], centre);
-    return { steps: indices, typical: indices.reduce((best, i) => (offset(i) < offset(best) ? i : best)) };
+export interface Bifurcation {
+  /** The two branches, the earlier first, or null if there is no fork. */
+  fork: [Branch, Branch] | null;
+  /** From 0 to 1, which is a fork: the weakest condition, as a share of its threshold. */
+  proximity: number;
+  /** From -1 to 1: how much nearer steps are to their own group than to the other. */
+  silhouette: number;
+  /** The distance between the two groups' centres. */
+  separation: number;
+}
+
+type Member = ForkStep & { index: number };
+type Groups = [Member[], Member[]];
+
+const vectorsOf = (members: Member[]) => members.map(({ vector }) => vector);
+
+export const findFork = (steps: readonly ForkStep[]): Bifurcation["fork"] => bifurcationOf(steps).fork;
+
+export function bifurcationOf(steps: readonly ForkStep[]): Bifurcation {
+  const inProse = steps.every(({ kind = "state" }) => kind === "state");
+  const recent = steps.map((step, index) => ({ ...step, index })).slice(inProse ? -PROSE_SPAN : -FORK_SPAN);
+  const members = inProse ? recent : recent.filter(buildsSomething);
+  const vectors = vectorsOf(members);
+  if (members.length < 2 * SMALLEST_GROUP || vectors.every((vector) => distance(vector, vectors[0] ?? vector) < 1e-6))
+    return { fork: null, proximity: 0, silhouette: 0, separation: 0 };
+
+  const found = split(vectors);
+  const { sides, within, between } = found;
+  const groups: Groups = [
+    members.filter((_, i) => sides[i] === sides[0]),
+    members.filter((_, i) => sides[i] !== sides[0]),
+  ];
+  const separation = distance(centroid(vectorsOf(groups[0])), centroid(vectorsOf(groups[1])));
+  const halfway = recent[Math.floor(recent.length / 2)]?.index ?? 0;
+  const bothAlive = groups.every((group) => group.some(({ index }) => index >= halfway));
+  const conditions = inProse ? proseConditions(members, groups, found) : callConditions(groups, found);
+  const proximity = Math.max(0, Math.min(1, separation / MIN_SEPARATION, Number(bothAlive), ...conditions));
+  return {
+    fork: proximity === 1 ? [branchOf(groups[0]), branchOf(groups[1])] : null,
+    proximity,
+    silhouette: (within - between) / (1 - Math.min(within, between) || 1),
+    separation,
   };
-  return [branchOf(branches[0]), branchOf(branches[1])];
+}
+
+/** An approach shows in its edits. Reading and running serve any approach, and tests and notes go with their code. */
+const buildsSomething = ({ kind, label }: ForkStep): boolean => kind === "edit" && !TEST_FILE.test(label);
+
+const tightnessOf = (group: Member[]): number => mean(group.flatMap((_, i) => atLag(vectorsOf(group), i + 1, cosine)));
+
+function callConditions(groups: Groups, { sides, within, between }: Split): number[] {
+  return [
+    turnsIn(sides) / CALLS.turns,
+    (within - between) / CALLS.contrast,
+    ...groups.map((group) => tightnessOf(group) / CALLS.tightness),
+    ...groups.map((group) => group.length / sides.length / CALLS.share),
+  ];
+}
+
+function proseConditions(members: Member[], groups: Groups, { sides, score }: Split): number[] {
+  const vectors = vectorsOf(members);
+  const [a, b] = groups;
+  const [one = 0, two = 0, three = 0] = [1, 2, 3].map((lag) => mean(atLag(vectors, lag, cosine)));
+  const activityGap = Math.hypot(...ACTIVITIES.map((tone) => toneOf(vectorsOf(a), tone) - toneOf(vectorsOf(b), tone)));
+  // No one sign is enough in short notes. The weights are from a logistic regression on labelled runs.
+  const evidence = sum([
+    2.3 * score,
+    8.7 * (two - one),
+    1.9 * (namedShare(a, b) + namedShare(b, a)),
+    -6.7 * activityGap,
+    5.3 * toneOf(vectors, "editing"),
+    15.5 * toneOf(vectors, "comparing"),
+    1.6 * Number(members.slice(-2).some(({ label }) => BOTH.test(label))),
+    -6 * toneOf(vectors.slice(-2), "succeeding"),
+  ]);
+  const isRound = three - Math.max(one, two) > PROSE.round;
+  // One sentence that comes back word for word between the others is a routine.
+  const verbatim = groups.filter((group) => tightnessOf(group) > PROSE.verbatim);
+  const isRoutine = verbatim.length === 1 || toneOf(vectors, "routine") > PROSE.routine;
+  return [turnsIn(sides) / PROSE.turns, evidence / PROSE.evidence, Number(!isRound && !isRoutine)];
+}
+
+/** From 0 to 1: how far the group has a name, which is a word that its states share and the other's lack. */
+function namedShare(group: Member[], other: Member[]): number {
+  const stemsOf = ({ label }: Member) => new Set(label.match(NAME)?.map((word) => word.toLowerCase().slice(0, 5)));
+  const [own, others] = [group.map(stemsOf), other.map(stemsOf)];
+  const uses = (states: Set<string>[], stem: string) => states.filter((stems) => stems.has(stem)).length;
+  const leads = own.flatMap((stems) => [...stems].map((stem) => uses(own, stem) - 1 - uses(others, stem)));
+  return Math.max(0, ...leads) / (group.length - 1);
+}
+
+function branchOf(group: Member[]): Branch {
+  const centre = centroid(vectorsOf(group));
+  const typical = group.reduce((best, next) =>
+    distance(next.vector, centre) < distance(best.vector, centre) ? next : best,
+  );
+  return { steps: group.map(({ index }) => index), typical: typical.index };
 }

@@ -1,5 +1,5 @@
 // What the distances between consecutive points say: how fast the run moves, and whether it is settling.
-import { mean, type Point, slope, stepDistances, variance } from "./geometry";
+import { mean, type Point, slope, stepDistances } from "./geometry";
 
 /** A verbatim repeat has distance 0, whose logarithm is infinite. */
 export const DISTANCE_FLOOR = 0.01;
@@ -11,14 +11,6 @@ export interface Motion {
   velocity: number;
   /** The change in step distance per step. */
   trend: number;
-}
-
-export interface Basin {
-  /** From 0 to 1: how firmly the run has settled. */
-  depth: number;
-  label: "deep" | "moderate" | "shallow" | "unstable";
-  /** Of the step distances. */
-  variance: number;
 }
 
 /** The mean of ln(d[i+1] / d[i]), in which every term but the first and last cancels. */
@@ -37,16 +29,4 @@ export function motionOf(distances: readonly number[], window: number): Motion {
 export function motionSeries(points: readonly Point[], { window }: { window: number }): Motion[] {
   const distances = stepDistances(points);
   return points.map((_, i) => motionOf(distances.slice(Math.max(0, i - window - 1), i), window));
-}
-
-export function basinOf(distances: readonly number[]): Basin {
-  // One distance cannot show that a run has settled.
-  if (distances.length < 2) return { depth: 0, label: "unstable", variance: 0 };
-  const spread = variance(distances);
-  const trend = slope(distances);
-  // The margin keeps rounding error in equal distances from counting as a fall.
-  const momentum = trend < -1e-6 ? 1.3 : trend > 0.01 ? 0.7 : 1;
-  const depth = Math.min(1, momentum / (1 + 10 * spread + 2 * mean(distances)));
-  const label = depth > 0.7 ? "deep" : depth > 0.4 ? "moderate" : depth > 0.2 ? "shallow" : "unstable";
-  return { depth, label, variance: spread };
 }

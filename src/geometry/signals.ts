@@ -1,6 +1,6 @@
 // The signals that are cheap enough for a hook. bifurcation.ts and projection.ts load libraries, and stand apart.
 import { distance, type Point, slope, stepDistances } from "./geometry";
-import { type Basin, basinOf, type Motion, motionOf } from "./motion";
+import { type Motion, motionOf } from "./motion";
 import { autocorrelation, MAX_LAG, periodOf, returnDistance } from "./recurrence";
 
 export interface SignalOptions {
@@ -21,7 +21,6 @@ export interface Signals extends Motion {
   goalDistance: number | null;
   /** The change in that distance per step: above 0 the run is moving away. */
   goalTrend: number | null;
-  basin: Basin;
 }
 
 export function signalsOf(vectors: readonly Point[], { window, goal }: SignalOptions): Signals {
@@ -39,6 +38,5 @@ export function signalsOf(vectors: readonly Point[], { window, goal }: SignalOpt
     returnDistance: returnDistance(vectors),
     goalDistance: toGoal.at(-1) ?? null,
     goalTrend: toGoal.length ? slope(toGoal) : null,
-    basin: basinOf(distances),
   };
 }

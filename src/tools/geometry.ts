@@ -1,15 +1,29 @@
 // The tools that report geometry. Each figure is null, with a note that says why, until it can be measured.
 
+import type { Regime } from "../detection/regime";
 import { decodeVector } from "../embedding/vector";
-import { distance, stepDistances } from "../geometry/geometry";
+import { basinOf, type Course } from "../geometry/basin";
+import { distance, stepDistances, variance } from "../geometry/geometry";
 import { motionOf } from "../geometry/motion";
-import { MAX_LAG } from "../geometry/recurrence";
+import { MAX_LAG, RETURN_SPAN, returnDistanceSeries } from "../geometry/recurrence";
 import { signalsOf } from "../geometry/signals";
 import { currentRegime } from "../monitor/readings";
+import { embeddedText } from "../steps/step";
 import { measure, rounded, whose } from "./measured";
 import type { Target } from "./target";
 
 const ALL = Number.POSITIVE_INFINITY;
+
+const COURSES: Record<Regime, Course> = {
+  UNKNOWN: "wandering",
+  EXPLORING: "wandering",
+  CONVERGING: "settling",
+  STUCK: "settling",
+  PLATEAU: "settling",
+  CYCLING: "circling",
+  OSCILLATING: "escaping",
+  DIVERGING: "escaping",
+};
 
 const orNull = (value: number | null | undefined) => (typeof value === "number" ? rounded(value) : null);
 
@@ -33,6 +47,7 @@ export async function getLyapunov(target: Target) {
     previous,
     rising: lambda !== null && previous !== null && lambda > previous,
     window,
+    returnDistance: orNull(signals?.returnDistance),
     velocity: orNull(signals?.velocity),
     trend: orNull(signals?.trend),
     distances: signals?.distances.map(rounded) ?? [],
@@ -44,12 +59,14 @@ export async function getLyapunov(target: Target) {
 }
 
 export async function getBasinDepth(target: Target) {
-  const { common, signals } = await signalsFor(target);
+  const { common, signals, vectors } = await signalsFor(target);
+  const basin = signals && basinOf(vectors, COURSES[common.regime]);
   return {
     ...common,
-    depth: orNull(signals?.basin.depth),
-    label: signals?.basin.label ?? null,
-    variance: orNull(signals?.basin.variance),
+    depth: orNull(basin?.depth),
+    label: basin?.label ?? null,
+    returnDistance: orNull(signals?.returnDistance),
+    variance: orNull(signals && variance(signals.distances)),
     velocity: orNull(signals?.velocity),
     trend: orNull(signals?.trend),
   };
@@ -57,11 +74,12 @@ export async function getBasinDepth(target: Target) {
 
 export async function getTrajectory(target: Target, latest: number) {
   const { projectionOf } = await import("../geometry/projection");
-  const { trajectory, steps, vectors, note } = await measure(target, latest + 1);
+  const { trajectory, steps, vectors, note } = await measure(target, latest + RETURN_SPAN);
   const shown = Math.max(0, steps.length - latest);
   const { points, explained } = projectionOf(vectors.slice(shown));
   const goal = trajectory.goal?.vector && decodeVector(trajectory.goal.vector);
   const distances = stepDistances(vectors);
+  const returns = returnDistanceSeries(vectors);
   return {
     ...whose(trajectory),
     steps: trajectory.total,
@@ -77,6 +95,7 @@ export async function getTrajectory(target: Target, latest: number) {
       y: rounded(points[i]?.[1] ?? 0),
       /** From the step before. */
       distance: orNull(distances[shown + i - 1]),
+      returnDistance: orNull(returns[shown + i]),
       goalDistance: goal ? rounded(distance(vectors[shown + i] ?? goal, goal)) : null,
     })),
   };
@@ -86,26 +105,31 @@ export async function detectBifurcation(target: Target) {
   const { bifurcationOf } = await import("../geometry/bifurcation");
   const { trajectory, steps, vectors, note } = await measure(target, ALL);
   // Bookkeeping, and the calls that ask us, would make a group of their own. An earlier goal's steps would too.
-  const isWork = (i: number) =>
-    !["note", "refused"].includes(steps[i]?.kind ?? "") && (steps[i]?.n ?? 0) >= (trajectory.goal?.from ?? 0);
-  const work = steps.filter((_, i) => isWork(i));
-  const tools = work[0]?.kind === "state" ? undefined : work.map(({ tool }) => tool);
-  const found = note
-    ? undefined
-    : bifurcationOf(
-        vectors.filter((_, i) => isWork(i)),
-        { tools },
-      );
-  const branches =
-    found?.type === "PITCHFORK" ? found.branches.map((indices) => indices.flatMap((i) => work[i] ?? [])) : [];
+  const work = steps
+    .map((step, i) => ({
+      ...step,
+      label: step.kind === "state" ? embeddedText(step) : step.label,
+      vector: vectors[i] ?? [],
+    }))
+    .filter(({ kind, n }) => !["note", "refused"].includes(kind) && n >= (trajectory.goal?.from ?? 0));
+  const found = note ? undefined : bifurcationOf(work);
+  const type: "PITCHFORK" | "NONE" = found?.fork ? "PITCHFORK" : "NONE";
   return {
     ...whose(trajectory),
     note,
-    type: found?.type ?? null,
+    type: found ? type : null,
     proximity: orNull(found?.proximity),
     silhouette: orNull(found?.silhouette),
     separation: orNull(found?.separation),
     /** At a PITCHFORK, the two lines of work. */
-    branches: branches.map((branch) => ({ steps: branch.map(({ n }) => n), latest: branch.at(-1)?.label ?? "" })),
+    branches: (found?.fork ?? []).map((branch) => {
+      const members = branch.steps.flatMap((i) => work[i] ?? []);
+      return {
+        steps: members.map(({ n }) => n),
+        /** The label of the step that is most like the others, which names the branch. */
+        typical: work[branch.typical]?.label ?? "",
+        latest: members.at(-1)?.label ?? "",
+      };
+    }),
   };
 }

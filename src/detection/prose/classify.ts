@@ -1,10 +1,12 @@
-// States recorded as prose have no results to read. Their geometry finds a pattern, and their words say if it moves.
+// States recorded as prose have no results to read. Their geometry finds a pattern, and their tone says what it means.
 import type { Point } from "../../geometry/geometry";
 import type { SignalOptions } from "../../geometry/signals";
 import { count } from "../../text/text";
 import { drift } from "./drift";
-import { rounds } from "./rounds";
-import { type Finding, figure, type Run, runOf } from "./run";
+import { stuck, swinging } from "./returns";
+import { redAndGreen, repeatedRounds, retoldRounds } from "./rounds";
+import { type Finding, isSteady, RECENT, type Run, resultOf, runOf, type State, tone } from "./run";
+import { creeping, levelledOff, worsening } from "./scores";
 import { standstill } from "./standstill";
 
 export interface ProseVerdict extends Omit<Finding, "shownBy"> {
@@ -21,20 +23,46 @@ export function classifyProse(
     return { regime: "UNKNOWN", reason, shownBy: [], troubled: false };
   }
   const states = points.map((point, index) => ({ point, index, text: texts[index] ?? "" }));
-  const run = runOf(states, window);
-  const [round, spot] = [rounds(states), standstill(states, window)];
-  // Rewordings can fall into a round by chance, so the pattern that explains more states wins.
-  const pattern = (spot?.shownBy.length ?? 0) > (round?.shownBy.length ?? 0) ? spot : round;
-  const finding = pattern ?? drift(run, goal) ?? healthy(run);
+  const finding = findingOf(runOf(states, window), window, goal);
   return { ...finding, shownBy: finding.shownBy.map(({ index }) => index) };
 }
 
-function healthy({ states, steps, lambda, velocity }: Run): Finding {
-  const shownBy = states.slice(-steps.length - 1);
-  const figures = `λ is ${figure(lambda)} and the mean step is ${figure(velocity)}`;
-  const shrinking = lambda < -0.05;
-  const reason = shrinking
-    ? `The steps between the last ${shownBy.length} states have shrunk: ${figures}.`
-    : `The last ${shownBy.length} states show no lasting repetition: ${figures}.`;
-  return { regime: shrinking ? "CONVERGING" : "EXPLORING", reason, shownBy, troubled: false };
+/** The surest signs come first: figures, then the same words, then the same ground in new words. */
+function findingOf(run: Run, window: number, goal: Point | null): Finding {
+  const { states } = run;
+  const repeated = repetition(states, window);
+  return (
+    levelledOff(states) ??
+    (repeated?.troubled && repeated.regime !== "STUCK" ? repeated : undefined) ??
+    swinging(states, goal) ??
+    (repeated?.regime !== "CONVERGING" ? repeated : undefined) ??
+    worsening(states) ??
+    stuck(states) ??
+    retoldRounds(states) ??
+    creeping(states) ??
+    repeated ??
+    redAndGreen(states) ??
+    drift(run, goal) ??
+    healthy(run)
+  );
+}
+
+/** Rewordings can fall into a round by chance, so the pattern that explains more states wins. */
+function repetition(states: State[], window: number): Finding | undefined {
+  const [round, spot] = [repeatedRounds(states), standstill(states, window)];
+  return (spot?.shownBy.length ?? 0) > (round?.shownBy.length ?? 0) ? spot : round;
+}
+
+function healthy(run: Run): Finding {
+  const shownBy = run.states.slice(-RECENT);
+  const last = `The last ${shownBy.length} states`;
+  const closing =
+    tone(shownBy.slice(-2), "succeeding") + tone(shownBy, "editing") / 2 - tone(shownBy.slice(-4), "looking");
+  if (isSteady(run) ? run.lambda < 0 : closing - run.lambda > 0.1 && resultOf(shownBy.slice(-2)) > -0.2)
+    return { regime: "CONVERGING", reason: `${last} are closing in on a result.`, shownBy, troubled: false };
+  const editing = run.states.filter((state) => tone([state], "editing") > 0.55).length >= 2;
+  const prescription = editing
+    ? "Editing has begun, so it is time to commit to one approach."
+    : "Carry on looking. There is no need to commit to an approach yet.";
+  return { regime: "EXPLORING", reason: `${last} keep covering new ground.`, shownBy, troubled: false, prescription };
 }

@@ -1,8 +1,8 @@
-// States that stay in one place: STUCK, PLATEAU, or a batch of like tasks.
-import { distance, mean, variance } from "../../geometry/geometry";
+// States that stay in one place, in nearly the same words: STUCK, PLATEAU, or a batch of like tasks.
+import { distance, mean } from "../../geometry/geometry";
 import { DISTANCE_FLOOR } from "../../geometry/motion";
-import { type Finding, figure, REWORDING, type Run, runOf, type State, textsOf, trailing } from "./run";
-import { advances, isChore, levelsOff } from "./words";
+import { bringsNews } from "./news";
+import { areChores, type Finding, isSteady, REWORDING, type Run, runOf, type State, trailing, trouble } from "./run";
 
 const TWEAK = 0.4;
 const STANDSTILL = 0.2;
@@ -27,58 +27,42 @@ function withoutAsides(states: State[]): State[] {
   return states.filter((_, i) => !detours[i] || detours[i - 2] || detours[i + 2]);
 }
 
-/** Steps that shrink or grow by a constant factor are going somewhere, however small. Rewordings only jitter. */
-function steady({ steps, lambda }: Run): boolean {
-  const logs = steps.map((step) => Math.log(Math.max(step, DISTANCE_FLOOR)));
-  const rates = logs.slice(1).map((log, i) => log - (logs[i] ?? log));
-  // A short run can be regular by chance.
-  const tolerance = rates.length < 4 ? 0.003 : 0.04;
-  return (
-    Math.abs(lambda) > 0.05 &&
-    rates.length > 1 &&
-    rates.every((rate) => rate * lambda > 0) &&
-    variance(rates) < tolerance
-  );
-}
-
 /** Slowing down to tweaks. A run that jumps to one spot and stays there is stuck instead. */
 function levelling(run: Run): Finding | undefined {
   const { states, steps, trend, velocity } = run;
   const tweaks = trailing(steps, (step) => step < TWEAK);
   if (tweaks < 2 || steps.length < 4) return;
   const shownBy = states.slice(-tweaks - 1);
-  const texts = textsOf(shownBy);
   const size = mean(steps.slice(-tweaks));
   const approach = steps.at(-tweaks - 1) ?? Number.POSITIVE_INFINITY;
-  const slowed = steady(run) ? velocity < STANDSTILL : approach < 0.9 && size > DISTANCE_FLOOR && trend < -0.05;
-  const flat = [3, 4, 5].some((last) => levelsOff(texts.slice(-last)));
-  if (!flat && (!slowed || trend >= -0.01 || advances(texts) || texts.every(isChore))) return;
-  const sign = flat ? "and the figure they report has moved by 1% at most" : `down from ${figure(Math.max(...steps))}`;
-  const reason = `${shownBy.length} recent states differ by only ${figure(size)} a step, ${sign}.`;
-  return { regime: "PLATEAU", reason, shownBy, troubled: true };
+  const slowed = isSteady(run) ? velocity < STANDSTILL : approach < 0.9 && size > DISTANCE_FLOOR && trend < -0.05;
+  if (!slowed || trend >= -0.01 || bringsNews(shownBy) || areChores(shownBy)) return;
+  return trouble(
+    "PLATEAU",
+    shownBy,
+    `The changes have got smaller, and ${shownBy.length} recent states hardly differ.`,
+  );
 }
 
 function standing(run: Run): Finding | undefined {
   const { states, steps, trend, lambda } = run;
-  if (steady(run) && (lambda > 0 || trend < -0.01)) return;
+  if (isSteady(run) && (lambda > 0 || trend < -0.01)) return;
   const recent = states.slice(-1 - trailing(steps, (step) => step < ASIDE));
   const gaps = recent.map((a) => recent.map((b) => distance(a.point, b.point)));
   for (let size = recent.length; size >= 4; size--) {
     const shownBy = recent.slice(-size);
-    const texts = textsOf(shownBy);
     // It takes one more state to make up for asides.
     const interrupted = (shownBy.at(-1)?.index ?? 0) - (shownBy[0]?.index ?? 0) >= size;
     const allowed = SAME_THING[Math.min(size - (interrupted ? 5 : 4), SAME_THING.length - 1)] ?? 0;
-    const limit = texts.every(isChore) ? Math.min(allowed, SAME_CHORE) : allowed;
+    const limit = areChores(shownBy) ? Math.min(allowed, SAME_CHORE) : allowed;
     const offsets = gaps.slice(-size).map((row) => mean(row.slice(-size)));
     const spread = (mean(offsets) * size) / (size - 1);
     // A tight group must not carry along a state that has left it, or that came before it.
     if (spread >= limit || Math.max(...offsets) >= Math.min(limit, 2 * spread) + 0.1) continue;
-    if (advances(texts)) {
-      const reason = `${size} recent states are alike, ${figure(spread)} apart on average, but keep bringing a new name or number.`;
+    if (bringsNews(shownBy)) {
+      const reason = `${size} recent states are alike, but keep bringing a new name or number.`;
       return { regime: "CONVERGING", reason, shownBy, troubled: false };
     }
-    const reason = `${size} recent states say much the same: they are ${figure(spread)} apart on average, where unrelated text is 1.4.`;
-    return { regime: "STUCK", reason, shownBy, troubled: true };
+    return trouble("STUCK", shownBy, `${size} recent states say much the same.`);
   }
 }

@@ -21,6 +21,9 @@ function standing({ regime, troubled, reason, evidence, action, prescription, st
   );
 }
 
+const returnLine = (distance: number | null) =>
+  paragraph(`Return distance ${figure(distance)}: the lower it is, the more the latest steps repeat earlier ones.`);
+
 const verdict = ({ regime, troubled }: Pick<Standing, "regime" | "troubled">) =>
   `The regime is ${inRegimeColour(regime)}, ${troubled ? "with evidence of trouble" : "with no evidence of trouble"}.`;
 
@@ -47,7 +50,8 @@ export const TOOL_VIEWS: { [Name in ToolName]: (result: ToolResult<Name>) => str
       result.note ??
         lines(
           `λ ${figure(result.lambda)}${result.previous === null ? "" : `, ${result.rising ? "rising" : "not rising"} (it was ${figure(result.previous)})`}`,
-          `Velocity ${figure(result.velocity)}, trend ${figure(result.trend)}${result.period ? `, repeating every ${result.period} steps` : ""}`,
+          returnLine(result.returnDistance),
+          `Velocity ${figure(result.velocity)} (the mean distance from one step to the next), trend ${figure(result.trend)}${result.period ? `, repeating every ${result.period} steps` : ""}`,
           paragraph(`Step distances: ${result.distances.map((distance) => distance.toFixed(2)).join(" ")}`),
           result.goalDistance !== null &&
             `Distance to the goal ${figure(result.goalDistance)}, trend ${figure(result.goalTrend)}`,
@@ -59,11 +63,11 @@ export const TOOL_VIEWS: { [Name in ToolName]: (result: ToolResult<Name>) => str
     points.length === 0
       ? (note ?? "")
       : fittedTable(
-          ["STEP", "REGIME", "MOVED", "TO GOAL", "X", "Y", "WHAT"],
-          points.map(({ step, regime, distance, goalDistance, x, y, tool, label }) => [
+          ["STEP", "REGIME", "MOVED", "RETURN", "TO GOAL", "X", "Y", "WHAT"],
+          points.map(({ step, regime, distance, returnDistance, goalDistance, x, y, tool, label }) => [
             step,
             inRegimeColour(regime),
-            ...[distance, goalDistance, x, y].map((value) => figure(value).padStart(6)),
+            ...[distance, returnDistance, goalDistance, x, y].map((value) => figure(value).padStart(6)),
             oneLine(tool === "state" ? label : `${tool} ${label}`, 48),
           ]),
         ),
@@ -71,7 +75,10 @@ export const TOOL_VIEWS: { [Name in ToolName]: (result: ToolResult<Name>) => str
   get_basin_depth: (result) =>
     lines(
       result.note ??
-        `Depth ${figure(result.depth)} (${result.label}): velocity ${figure(result.velocity)}, variance ${figure(result.variance)}, trend ${figure(result.trend)}`,
+        lines(
+          `Depth ${figure(result.depth)} (${result.label}), where 1 is a run that has settled in one place.`,
+          returnLine(result.returnDistance),
+        ),
       verdict(result),
     ),
 
@@ -79,9 +86,9 @@ export const TOOL_VIEWS: { [Name in ToolName]: (result: ToolResult<Name>) => str
     note ??
     lines(
       type === "PITCHFORK"
-        ? "PITCHFORK: the run is following two lines of work. Choose one, or give each to a subagent."
-        : `NONE: the run is following one line of work. Proximity to a fork is ${figure(proximity)}, where 1 is a fork.`,
-      ...branches.map(({ steps, latest }) => paragraph(`${stepList(steps)}; latest: ${latest}`, "  ")),
+        ? "PITCHFORK: two lines of work are being pursued in turn. Choose one, or have explorer-agent compare them."
+        : `NONE: no two approaches are being pursued in turn. Proximity to a fork is ${figure(proximity)}, where 1 is a fork.`,
+      ...branches.map(({ steps, typical }) => paragraph(`"${oneLine(typical, 120)}" (${stepList(steps)})`, "  ")),
     ),
 
   inject_perturbation: ({ text }) => paragraph(text),

@@ -1,0 +1,80 @@
+// The numbers in states. Vectors hardly tell "3 failing" from "30 failing", so these are read from the text.
+
+/** Numbers that change whether or not the work does. */
+const CLOCK = /\b(?:attempt|try|retry) #?\d+|\b\d\d?:\d\d(?::\d\d)?/g;
+/** Not the digits of a name, such as p95, #412 or 1.2.3. */
+const NUMBER = /(?<![\p{L}\d#._-])\d+(?:\.\d+)?(?!\.?\d)/gu;
+/** "One" is left out, as it is seldom a figure. */
+const NUMERALS = "two three four five six seven eight nine ten eleven twelve".split(" ");
+/** Figures that differ by less than this share are at one level. */
+const LEVEL = 0.035;
+const GROWTH = 1.25;
+/** A state with more is a table, and any series could be found in it. */
+const MAX_NUMBERS = 6;
+
+/** In lower case, with no clock times or attempt counters, and each quantity as one number. */
+export const normalise = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/\b[a-z]{3,6}\b/g, (word) => (NUMERALS.includes(word) ? String(NUMERALS.indexOf(word) + 2) : word))
+    .replace(CLOCK, "")
+    .replace(/(?<=\d),(?=\d{3})/g, "")
+    .replace(/\b(\d{1,3})m ?(\d\d?)s\b/g, (_, minutes, seconds) => `${60 * Number(minutes) + Number(seconds)}s`);
+
+export const numbersOf = (text: string): number[] =>
+  (normalise(text).match(NUMBER) ?? []).slice(0, MAX_NUMBERS).map(Number);
+
+/** Whether one of the last three texts has a number below all that stood in its place before. */
+export function setsNewLow(texts: readonly string[]): boolean {
+  const numbers = texts.map(numbersOf);
+  const isLow = (value: number, place: number, at: number) => {
+    const before = numbers.slice(0, at).flatMap((earlier) => earlier[place] ?? []);
+    return before.length > 0 && value < Math.min(...before);
+  };
+  return numbers.some((own, at) => at >= texts.length - 3 && own.some((value, place) => isLow(value, place, at)));
+}
+
+/** A number that each of the texts has. */
+export function sharedNumber(texts: readonly string[]): number | undefined {
+  const [first = [], ...others] = texts.map(numbersOf);
+  return first.find((value) => others.every((numbers) => numbers.includes(value)));
+}
+
+/** A figure, and the index of the text that gives it. */
+export interface Figure {
+  at: number;
+  value: number;
+}
+
+const figuresOf = (texts: readonly string[]): Figure[][] =>
+  texts.map((text, at) => numbersOf(text).map((value) => ({ at, value })));
+
+/** The longest series, one figure to a text, that stays at one level until one of the last two texts. */
+export function levelSeries(texts: readonly string[]): Figure[] {
+  const figures = figuresOf(texts);
+  const around = ({ value: level }: Figure) =>
+    figures.flatMap((own) => own.findLast(({ value }) => Math.abs(value - level) < LEVEL * level) ?? []);
+  const moves = (series: Figure[]) => new Set(series.map(({ value }) => value)).size > 1;
+  // An error code or a total never moves at all, so a series that does is the better guess at the score.
+  const candidates = figures.slice(-2).flat().map(around);
+  return longest(candidates.some(moves) ? candidates.filter(moves) : candidates);
+}
+
+/** Whether the figures go one way in equal steps, as a counter does. */
+export function isCounter(series: Figure[]): boolean {
+  const steps = series.slice(1).map(({ value }, i) => value - (series[i]?.value ?? value));
+  return steps.every((step) => step !== 0 && Math.abs(step - (steps[0] ?? 0)) < 1e-9);
+}
+
+/** The longest series, one figure to a text, in which each is well above the one before. */
+export function growingSeries(texts: readonly string[]): Figure[] {
+  const series: Figure[][] = [];
+  for (const figure of figuresOf(texts).flat()) {
+    const leadsTo = (last?: Figure) => last && last.at < figure.at && last.value * GROWTH < figure.value;
+    series.push([...longest(series.filter((earlier) => leadsTo(earlier.at(-1)))), figure]);
+  }
+  return longest(series);
+}
+
+const longest = (series: Figure[][]): Figure[] =>
+  series.reduce((best, next) => (next.length > best.length ? next : best), []);

@@ -1,0 +1,75 @@
+// Whether states that look alike bring anything new. Vectors hardly show the one name or number that changed.
+import { normalise, setsNewLow, sharedNumber } from "./figures";
+import { type State, textsOf, tone } from "./run";
+
+const TOKEN = /\p{L}+|\d+(?:\.\d+)?/gu;
+/** These small words turn a sentence's meaning round, and barely move its vector. */
+const AGAIN = /\b(?:still|again|same|once more)\b/;
+const BACK = /\b(?:(?<!c[ao]me )back(?!-)|after all|(?:revert|restor|return|switch)(?:ing|ed))\b/;
+const RED = /\b(?:fail\w*|red)\b/;
+const GREEN = /\b(?:pass(?:es|ing)?|green)\b/;
+/** How many returns to one place are judged, and how many visits they are compared with. */
+const JUDGED = 4;
+const REMEMBERED = 9;
+
+/** The states that say they undo something. A verb that all have names the task instead, as in reverting a list of commits. */
+export function goingBack(states: State[]): State[] {
+  const words = states.map(({ text }) => BACK.exec(text.toLowerCase())?.[0]);
+  const isTask = words[0] !== "back" && words.every((word) => word === words[0]);
+  return isTask ? [] : states.filter((_, i) => words[i]);
+}
+
+/** The share of the states that say they repeat or undo something. */
+export function shareRepeating(states: State[]): number {
+  const undoing = goingBack(states);
+  return (
+    states.filter((state) => undoing.includes(state) || AGAIN.test(state.text.toLowerCase())).length / states.length
+  );
+}
+
+/** How often a state that says only that tests pass follows one that says they fail. */
+export function recoveriesIn(states: State[]): number {
+  const texts = states.map(({ text }) => text.toLowerCase());
+  const failed = texts.filter((text) => RED.test(text) || GREEN.test(text)).map((text) => RED.test(text));
+  return failed.filter((red, i) => !red && failed[i - 1]).length;
+}
+
+/** The states at each place in a round of `period`. */
+export const placesOf = (states: State[], period: number): State[][] =>
+  Array.from({ length: period }, (_, place) => states.filter((_, i) => i % period === place));
+
+export const countsDown = (states: State[], period: number): boolean =>
+  placesOf(states, period).some((visits) => setsNewLow(textsOf(visits)));
+
+/**
+ * Whether some place in a round keeps bringing something new, as a batch or a countdown does.
+ * Where the states admit to repeating themselves, new words are only rewording, and only a falling number counts.
+ */
+export function bringsNews(all: State[], period = 1): boolean {
+  const states = all.slice(-REMEMBERED * period);
+  if (countsDown(states, period)) return true;
+  const seen = new Set<string>();
+  const fresh = new Map<State, string>();
+  for (const state of states) {
+    const tokens = (normalise(state.text).match(TOKEN) ?? []).filter((token) => !seen.has(token));
+    for (const token of tokens) seen.add(token);
+    fresh.set(state, tokens.join(" "));
+  }
+  const places = placesOf(states, period);
+  const keepsBringing = (pattern: RegExp, share: number) =>
+    places.some((visits) => {
+      const returns = visits.slice(1).slice(-JUDGED);
+      const bringing = returns.filter((state) => pattern.test(fresh.get(state) ?? ""));
+      return shareRepeating(returns) < 0.5 && bringing.length >= share * returns.length;
+    });
+  if (keepsBringing(/\d/, 0.5)) return true;
+  return keepsBringing(/./, 0.6) && !endsAlike(places);
+}
+
+/** A new attempt in each round is no news if the round always ends in the same figure, or in failure. */
+function endsAlike(places: State[][]): boolean {
+  const succeeds = places.some((visits) => tone(visits, "succeeding") > 0.55);
+  const fails = places.some((visits) => tone(visits, "failing") > 0.5);
+  const sameFigure = places.length > 1 && places.some((visits) => sharedNumber(textsOf(visits)) !== undefined);
+  return sameFigure || (fails && !succeeds);
+}
