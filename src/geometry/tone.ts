@@ -11,6 +11,7 @@ const directions: Partial<Record<Tone, Vector>> = {};
 /** About 1 if the points plainly have that tone, and about 0 if not. One point alone is often off by 0.3. */
 export function toneOf(points: readonly Point[], tone: Tone): number {
   const { scale, offset, direction: encoded } = fitted[tone];
-  const direction = (directions[tone] ??= decodeVector(encoded));
+  const direction = directions[tone] ?? decodeVector(encoded);
+  directions[tone] = direction;
   return mean(points.map((point) => offset + scale * dot(point, direction)));
 }

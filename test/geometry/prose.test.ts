@@ -14,11 +14,11 @@ describe("on clean geometry", () => {
   it.each([
     ["UNKNOWN", "no states", [], 0],
     ["UNKNOWN", "two states", [axis(0), axis(0)], 0],
-    ["CONVERGING", "a contraction", geometric(0.9, 0.8, 8), 9],
-    ["CONVERGING", "a slow contraction", geometric(0.5, 0.9, 8), 9],
-    ["CONVERGING", "a contraction from all sides", times(9, (i) => near(axis(0), 0.8 ** i, i)), 9],
-    ["EXPLORING", "an expansion", geometric(0.2, 1.15, 8), 9],
-    ["EXPLORING", "an expansion in small steps", geometric(0.02, 1.15, 8), 9],
+    ["CONVERGING", "a contraction", geometric(0.9, 0.8, 8), 6],
+    ["CONVERGING", "a slow contraction", geometric(0.5, 0.9, 8), 6],
+    ["CONVERGING", "a contraction from all sides", times(9, (i) => near(axis(0), 0.8 ** i, i)), 6],
+    ["EXPLORING", "an expansion", geometric(0.2, 1.15, 8), 6],
+    ["EXPLORING", "an expansion in small steps", geometric(0.02, 1.15, 8), 6],
     ["STUCK", "a fixed point", Array(4).fill(axis(0)), 4],
     ["STUCK", "a fixed point after other work", [axis(1), axis(2), ...Array(4).fill(axis(0))], 4],
     ["STUCK", "jitter", times(12, (i) => near(axis(0), 0.05, i)), 9],
@@ -55,10 +55,10 @@ describe("on clean geometry", () => {
       expect(CALM).toContain(classifyProse([...trouble, axis(9)], { window }).regime);
   });
 
-  it("gives the figures of a run that leaves its goal", () => {
+  it("names the states of a run that leaves its goal", () => {
     expect(classifyProse(times(5, axis), { window, goal: axis(0) })).toEqual({
       regime: "DIVERGING",
-      reason: "4 recent states have left the goal: similarity to it fell from 1.00 to 0.00.",
+      reason: "4 recent states have little to do with the goal.",
       shownBy: [1, 2, 3, 4],
       troubled: true,
     });

@@ -1,11 +1,12 @@
 // States recorded as prose have no results to read. Their geometry finds a pattern, and their tone says what it means.
-import type { Point } from "../../geometry/geometry";
+// Where signs are summed, the weights are from a logistic regression on labelled runs: see docs/theory.md.
+import { type Point, sum } from "../../geometry/geometry";
 import type { SignalOptions } from "../../geometry/signals";
 import { count } from "../../text/text";
 import { drift } from "./drift";
 import { stuck, swinging } from "./returns";
 import { redAndGreen, repeatedRounds, retoldRounds } from "./rounds";
-import { type Finding, isSteady, RECENT, type Run, resultOf, runOf, type State, tone } from "./run";
+import { type Finding, isSteady, likenessAt, RECENT, type Run, resultOf, runOf, type State, tone } from "./run";
 import { creeping, levelledOff, worsening } from "./scores";
 import { standstill } from "./standstill";
 
@@ -53,12 +54,22 @@ function repetition(states: State[], window: number): Finding | undefined {
   return (spot?.shownBy.length ?? 0) > (round?.shownBy.length ?? 0) ? spot : round;
 }
 
+/** States that follow on from each other, turn from looking to changing, and end on a success. */
+function isClosingIn(states: State[]): boolean {
+  const last = states.slice(-2);
+  const evidence = sum([
+    11.7 * likenessAt(states.slice(-10), 1),
+    -10.5 * tone(states.slice(-4), "looking"),
+    3 * tone(states.slice(-RECENT), "editing"),
+    5.9 * tone(last, "succeeding"),
+  ]);
+  return evidence > 1.7 && resultOf(last) > -0.2;
+}
+
 function healthy(run: Run): Finding {
   const shownBy = run.states.slice(-RECENT);
   const last = `The last ${shownBy.length} states`;
-  const closing =
-    tone(shownBy.slice(-2), "succeeding") + tone(shownBy, "editing") / 2 - tone(shownBy.slice(-4), "looking");
-  if (isSteady(run) ? run.lambda < 0 : closing - run.lambda > 0.1 && resultOf(shownBy.slice(-2)) > -0.2)
+  if (isSteady(run) ? run.lambda < 0 : isClosingIn(run.states))
     return { regime: "CONVERGING", reason: `${last} are closing in on a result.`, shownBy, troubled: false };
   const editing = run.states.filter((state) => tone([state], "editing") > 0.55).length >= 2;
   const prescription = editing

@@ -1,8 +1,9 @@
 // States that leave the goal, or each other: DIVERGING.
-import { cosine, mean, type Point, stepDistances } from "../../geometry/geometry";
+import { cosine, mean, type Point, stepDistances, sum } from "../../geometry/geometry";
 import {
   areChores,
   type Finding,
+  isChore,
   likeness,
   likenessAt,
   pointsOf,
@@ -15,17 +16,19 @@ import {
 } from "./run";
 
 const OFF_GOAL = { each: 0.15, mean: 0.05, fall: 0.3, likeness: 0.15, states: 4 };
-const SIDETRACK = { mean: 0.14, fall: 0.2, lead: 0.1 };
+const SIDETRACK = { states: 10, mean: 0.17, fall: 0.15, evidence: 4.7 };
 const UNRELATED = { likeness: 0.05, step: 1.2, states: 5 };
 /** Healthy steps average over 1 as well, and 5 rises running come by chance once in 720 states. */
 const RISES = 7;
 
-const isChore = (state: State) => tone([state], "routine") > 0.25;
-
 export function drift(run: Run, goal: Point | null): Finding | undefined {
+  return (goal ? sidetracked(run.states, goal) : undefined) ?? flyingApart(run, goal);
+}
+
+function flyingApart(run: Run, goal: Point | null): Finding | undefined {
   const work = run.states.filter((state) => !isChore(state));
   if (work.at(-1) !== run.states.at(-1) || areChores(run.states.slice(-RECENT))) return;
-  return (goal ? (leavingGoal(work, goal) ?? sidetracked(run.states, goal)) : scattering(work)) ?? accelerating(run);
+  return (goal ? leavingGoal(work, goal) : scattering(work)) ?? accelerating(run);
 }
 
 const leftGoal = (shownBy: State[]) =>
@@ -44,15 +47,28 @@ function leavingGoal(states: State[], goal: Point): Finding | undefined {
 
 /** One thing leads to another: each state follows from the last and from none before, and nothing gets finished. */
 function sidetracked(all: State[], goal: Point): Finding | undefined {
-  const states = all.slice(-10);
-  if (states.length < RECENT) return;
-  const latest = states.slice(-OFF_GOAL.states);
+  if (all.length < RECENT || all.slice(-2).some(isChore)) return;
+  const states = all.slice(-SIDETRACK.states);
+  const [recent, latest] = [states.slice(-RECENT), states.slice(-OFF_GOAL.states)];
   const values = states.map(({ point }) => cosine(point, goal));
   const now = mean(values.slice(-OFF_GOAL.states));
-  if (now >= SIDETRACK.mean || Math.max(...values) - now < SIDETRACK.fall) return;
-  const lead = likenessAt(states, 1) - mean([3, 4, 5].map((lag) => likenessAt(states, lag)));
-  const unfinished = tone(latest, "succeeding") < 0.27 && tone(latest, "looking") + tone(latest, "editing") > 0.5;
-  if (lead >= SIDETRACK.lead && unfinished && !areChores(states)) return leftGoal(latest);
+  const fall = Math.max(...values.slice(0, 3)) - now;
+  if (now >= SIDETRACK.mean || fall < SIDETRACK.fall) return;
+  const followsOn = likenessAt(states, 1) - mean([3, 4, 5].map((lag) => likenessAt(states, lag)));
+  const nearStart = mean(
+    states.slice(-3).flatMap((late) => states.slice(0, 2).map((early) => cosine(late.point, early.point))),
+  );
+  const evidence = sum([
+    7 * fall,
+    -11.8 * now,
+    8.2 * followsOn,
+    -8.6 * nearStart,
+    9.3 * tone(recent, "looking"),
+    5 * tone(recent, "editing"),
+    -6.8 * tone(latest, "succeeding"),
+    -20 * tone(recent, "routine"),
+  ]);
+  if (evidence >= SIDETRACK.evidence) return leftGoal(latest);
 }
 
 function scattering(states: State[]): Finding | undefined {

@@ -71,5 +71,8 @@ function endsAlike(places: State[][]): boolean {
   const succeeds = places.some((visits) => tone(visits, "succeeding") > 0.55);
   const fails = places.some((visits) => tone(visits, "failing") > 0.5);
   const sameFigure = places.length > 1 && places.some((visits) => sharedNumber(textsOf(visits)) !== undefined);
-  return sameFigure || (fails && !succeeds);
+  const passes = places.some((visits) =>
+    visits.every(({ text }) => GREEN.test(text.toLowerCase()) && !RED.test(text.toLowerCase())),
+  );
+  return !passes && (sameFigure || (fails && !succeeds));
 }

@@ -45,7 +45,7 @@ export function swinging(states: State[], goal: Point | null): Finding | undefin
   const repeating = shareRepeating(states.slice(-8));
   const failing = tone(recent, "failing");
   // An agent that is stuck says "again" as well, so amid failures it has to say that it went back.
-  if (failing > 0.25 && (reversals < 2 || tone(recent, "editing") < 0.15)) return;
+  if (failing > 0.25 && (reversals < 2 || tone(recent, "editing") < 0)) return;
   const takenBack = repeating >= 0.35 && reversals > 0 && repeating + undoing + reversals / 20 >= 0.55;
   // Two prototypes that are built in turn alternate too, but nothing is being decided.
   const deciding = undoing + tone(recent, "choosing") + (goal ? toneOf([goal], "choosing") * 0.7 : 0);

@@ -2,7 +2,18 @@
 import { centroid, distance, mean } from "../../geometry/geometry";
 import { MAX_LAG } from "../../geometry/recurrence";
 import { bringsNews, countsDown, goingBack, placesOf, recoveriesIn } from "./news";
-import { areChores, type Finding, likenessAt, pointsOf, REWORDING, resultOf, type State, trouble } from "./run";
+import {
+  areChores,
+  type Finding,
+  likeness,
+  likenessAt,
+  pointsOf,
+  REWORDING,
+  resultOf,
+  type State,
+  tone,
+  trouble,
+} from "./run";
 
 type Gap = (a: State, b: State) => number;
 
@@ -24,7 +35,7 @@ export function repeatedRounds(states: State[]): Finding | undefined {
     const asides = states.length - (shownBy[0]?.index ?? 0) - shownBy.length;
     if (shownBy.length < 2 * period + asides) continue;
     // Twice round is only a retry, unless a choice is undone with nothing in between.
-    const undone = period === 2 && asides === 0 && !areChores(shownBy);
+    const undone = period === 2 && asides === 0 && tone(shownBy, "routine") < 0.23;
     const finding = cycle(shownBy, period, undone || shownBy.length >= 3 * period);
     if (!finding.troubled || period > 2) return finding;
     // Two wordings of one failure can alternate too.
@@ -77,7 +88,9 @@ export function retoldRounds(all: State[]): Finding | undefined {
     // The last state has to be part of it, or the run has moved on.
     const stillGoing = likenessAt(states.slice(-period - 1), period) > likenessAt(states, period) / 3;
     if (rhythmOf(states, period) < needed || !stillGoing) continue;
-    return cycle(states, period, period > 2 && states.length >= 3 * period && !areChores(states));
+    // If one place in the round is about something else each time, the others are the routine that follows new work.
+    const allReturn = placesOf(states, period).every((visits) => likeness(visits) > 0.2);
+    return cycle(states, period, period > 2 && states.length >= 3 * period && allReturn && !areChores(states));
   }
 }
 

@@ -42,6 +42,8 @@ export const resultOf = (states: State[]): number => tone(states, "succeeding") 
 
 /** Checking, building and committing serve any goal, and healthy work repeats them. */
 export const areChores = (states: State[]): boolean => tone(states, "routine") > 0.17;
+/** One state's tone is noisier, so it takes more. */
+export const isChore = (state: State): boolean => tone([state], "routine") > 0.22;
 
 export const trouble = (regime: Regime, shownBy: State[], reason: string): Finding => ({
   regime,

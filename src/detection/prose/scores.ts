@@ -1,7 +1,8 @@
 // States that report how the work is doing: a PLATEAU if that has levelled off, DIVERGING if it gets worse.
-import { type Figure, growingSeries, isCounter, levelSeries } from "./figures";
+import { sum } from "../../geometry/geometry";
+import { type Figure, growingSeries, isCounter, levelSeries, numbersOf } from "./figures";
 import { countsDown } from "./news";
-import { areChores, type Finding, likeness, RECENT, resultOf, type State, textsOf, tone, trouble } from "./run";
+import { areChores, type Finding, likeness, RECENT, type State, textsOf, tone, trouble } from "./run";
 
 const giving = (states: State[], series: Figure[]): State[] => series.flatMap(({ at }) => states[at] ?? []);
 
@@ -17,10 +18,18 @@ export function levelledOff(states: State[]): Finding | undefined {
   const isScore =
     low < high
       ? series.length > 3 || (creeping > 0.2 && high - low < 0.02 * high)
-      : creeping > 0.4 && tone(shownBy, "failing") < 0.2;
+      : (creeping > 0.4 || wasReached(states, shownBy, low)) && tone(shownBy, "failing") < 0.2;
   if (!isScore || creeping + tone(shownBy, "editing") < 0.4) return;
   const level = low < high ? `between ${low} and ${high}` : `at ${low}`;
   return trouble("PLATEAU", shownBy, `${series.length} recent states report much the same figure: it stays ${level}.`);
+}
+
+/** Whether these states follow each other, and the one before them gave a figure on its way to the level. */
+function wasReached(states: State[], atLevel: State[], level: number): boolean {
+  const first = atLevel[0]?.index ?? 0;
+  const before = numbersOf(states[first - 1]?.text ?? "");
+  const unbroken = atLevel.every(({ index }, i) => index === first + i);
+  return unbroken && !before.includes(level) && before.some((value) => value > level / 1.5 && value < level * 1.5);
 }
 
 /** Small gains that are told in words. */
@@ -34,27 +43,19 @@ export function creeping(states: State[]): Finding | undefined {
 
 export function worsening(states: State[]): Finding | undefined {
   const recent = states.slice(-RECENT);
-  if (states.length < RECENT || areChores(recent) || likeness(recent) < 0.22) return;
   const harm = tone(recent, "worsening");
-  const last = recent.slice(-2);
-  if (tone(last, "succeeding") > 0.4 || tone(recent, "editing") < 0.28) return;
-  const reach = states.slice(-RECENT - 2);
-  const series = growingSeries(textsOf(reach));
-  const grows = series.length >= 4 && !isCounter(series) && (series.at(-1)?.at ?? 0) >= reach.length - 3;
-  if (grows && harm >= 0.15) {
-    const figures = `a figure in them has grown from ${series[0]?.value} to ${series.at(-1)?.value}`;
-    return trouble(
-      "DIVERGING",
-      recent,
-      `The last ${recent.length} states tell of things getting worse, and ${figures}.`,
-    );
-  }
-  const needed = series.length >= 3 ? 0.15 : 0.25;
-  if (
-    harm >= needed &&
-    harm - resultOf(recent) >= 0.12 &&
-    tone(recent, "editing") >= 0.38 &&
-    !countsDown(recent.slice(-3), 1)
-  )
-    return trouble("DIVERGING", recent, `The last ${recent.length} states tell of changes that break more and more.`);
+  if (states.length < RECENT || harm < 0.14) return;
+  const series = growingSeries(textsOf(states.slice(-RECENT - 2)));
+  const growth = isCounter(series) && series.length > 2 ? 0 : Math.min(series.length, 5);
+  const evidence = sum([
+    22 * harm,
+    growth,
+    7.7 * tone(recent, "editing"),
+    -2 * tone(recent.slice(-2), "succeeding"),
+    -16.6 * tone(recent, "routine"),
+  ]);
+  const recovering = growth < 4 && countsDown(recent.slice(-3), 1);
+  if (evidence < 9.7 || recovering) return;
+  const figures = growth >= 4 ? `, and a figure has grown from ${series[0]?.value} to ${series.at(-1)?.value}` : "";
+  return trouble("DIVERGING", recent, `The last ${recent.length} states tell of things getting worse${figures}.`);
 }
