@@ -54,6 +54,8 @@ function sidetracked(all: State[], goal: Point): Finding | undefined {
   const now = mean(values.slice(-OFF_GOAL.states));
   const fall = Math.max(...values.slice(0, 3)) - now;
   if (now >= SIDETRACK.mean || fall < SIDETRACK.fall) return;
+  // Work that has stopped at one subject may have found its solution there.
+  if (likenessAt(latest, 2) > 0.4) return;
   const followsOn = likenessAt(states, 1) - mean([3, 4, 5].map((lag) => likenessAt(states, lag)));
   const nearStart = mean(
     states.slice(-3).flatMap((late) => states.slice(0, 2).map((early) => cosine(late.point, early.point))),
@@ -68,7 +70,8 @@ function sidetracked(all: State[], goal: Point): Finding | undefined {
     -6.8 * tone(latest, "succeeding"),
     -20 * tone(recent, "routine"),
   ]);
-  if (evidence >= SIDETRACK.evidence) return leftGoal(latest);
+  // The shortest runs are the likeliest to look so by chance.
+  if (evidence >= SIDETRACK.evidence + Number(all.length === RECENT)) return leftGoal(latest);
 }
 
 function scattering(states: State[]): Finding | undefined {

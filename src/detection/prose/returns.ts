@@ -42,15 +42,14 @@ export function swinging(states: State[], goal: Point | null): Finding | undefin
   if (!recent) return;
   const undoing = tone(recent, "undoing");
   const reversals = goingBack(states.slice(-8)).length;
-  const repeating = shareRepeating(states.slice(-8));
-  const failing = tone(recent, "failing");
-  // An agent that is stuck says "again" as well, so amid failures it has to say that it went back.
-  if (failing > 0.25 && (reversals < 2 || tone(recent, "editing") < 0)) return;
-  const takenBack = repeating >= 0.35 && reversals > 0 && repeating + undoing + reversals / 20 >= 0.55;
+  // An agent that is stuck says "again" as well, so that counts only beside going back, and amid failures twice.
+  const repeating = reversals > 0 ? shareRepeating(states.slice(-8)) : 0;
+  if (tone(recent, "failing") > 0.25 && (reversals < 2 || tone(recent, "editing") < 0)) return;
+  const takenBack = repeating >= 0.35 && repeating + undoing + reversals / 20 >= 0.55;
   // Two prototypes that are built in turn alternate too, but nothing is being decided.
-  const deciding = undoing + tone(recent, "choosing") + (goal ? toneOf([goal], "choosing") * 0.7 : 0);
+  const deciding = undoing + tone(recent, "choosing") + (goal ? 0.7 * toneOf([goal], "choosing") : 0) + repeating / 2;
   const alternates = rhythmOf(states.slice(-8), 2) >= 0.08;
-  if (!takenBack && deciding + repeating / 2 < (alternates ? 0.5 : 0.7)) return;
-  if (!takenBack && !alternates && repeating < 0.25) return;
+  const undecided = alternates ? deciding >= 0.5 : deciding >= 0.7 && repeating >= 0.25;
+  if (!takenBack && !undecided) return;
   return trouble("OSCILLATING", recent, `The last ${recent.length} states go back and forth between two choices.`);
 }

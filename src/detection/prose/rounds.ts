@@ -76,7 +76,9 @@ function returns(state: State, later: State[], period: number, gap: Gap): boolea
 /** How far the likeness of states a round apart stands out from that at the shorter intervals and the next longer one. */
 export function rhythmOf(states: State[], period: number): number {
   const lags = Array.from({ length: period + 1 }, (_, i) => likenessAt(states, i + 1));
-  return (lags[period - 1] ?? 0) - mean(lags.toSpliced(period - 1, 1));
+  const [atPeriod = 0, others] = [lags[period - 1], lags.toSpliced(period - 1, 1)];
+  // A run that moves steadily on is most alike at the shortest interval, and has no rhythm.
+  return atPeriod > Math.max(...others) ? atPeriod - mean(others) : 0;
 }
 
 /** Rounds that are told in new words each time. */

@@ -37,7 +37,7 @@ export function creeping(states: State[]): Finding | undefined {
   const shownBy = states.slice(-4);
   if (states.length < RECENT || likeness(shownBy) < 0.3) return;
   if (!shownBy.every((state) => tone([state], "creeping") > 0.15) || tone(shownBy, "creeping") < 0.3) return;
-  if (tone(shownBy, "editing") < 0.45 || textsOf(shownBy).filter((text) => /\d/.test(text)).length > 2) return;
+  if (tone(shownBy, "editing") < 0.6 || textsOf(shownBy).filter((text) => /\d/.test(text)).length > 2) return;
   return trouble("PLATEAU", shownBy, `The last ${shownBy.length} states tell of small changes that gain little.`);
 }
 
