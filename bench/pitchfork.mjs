@@ -1,30 +1,47 @@
-// How often PITCHFORK shows on healthy runs. Takes a few minutes.
-import { evalSets, importSource, loadModel, playCase } from "./support/source.mjs";
+// How often real runs of tool calls are called a fork, and whether a fork marks trouble. Needs `npm run build`.
+import { loadLibrary } from "./support/library.mjs";
+import { evalSets } from "./support/source.mjs";
 
-const EVERY_NTH_RUN = 3;
+const EVERY = 10;
 const MAX_STEPS = 100;
-const FIRST_CHECK = 6;
 
 const { cases } = await evalSets();
-const { bifurcationOf, embeddedText } = importSource("geometry/bifurcation", "steps/step");
-const embed = await loadModel();
+const { createMonitor } = loadLibrary();
+
+/** What the tool says at every tenth step. */
+async function checksOf({ goal, steps, episodes = [], judgedFrom = 1 }) {
+  const monitor = createMonitor({ mode: "observe" });
+  const checks = [];
+  if (goal) await monitor.prompt(goal);
+  for (const [i, { tool, input, output, error, prompt }] of steps.slice(0, MAX_STEPS).entries()) {
+    const step = i + 1;
+    if (prompt) await monitor.prompt(prompt);
+    await monitor.toolCalls([{ tool, input, output, failed: Boolean(error) }]);
+    if (step % EVERY !== 0 || step < judgedFrom) continue;
+    const { type } = await monitor.detectBifurcation();
+    checks.push({
+      forked: type === "PITCHFORK",
+      troubled: episodes.some(({ from, to }) => step >= from && step <= to),
+    });
+  }
+  return checks;
+}
 
 const rows = {};
-for (const set of ["ordinary", "solved"]) {
-  const runs = cases(set).filter((_, i) => i % EVERY_NTH_RUN === 0);
-  const row = { runs: runs.length, checks: 0, pitchforks: 0, "ignoring tools": 0 };
-  for (const run of runs) {
-    const [vectors, tools] = [[], []];
-    for (const { steps } of await playCase({ ...run, steps: run.steps.slice(0, MAX_STEPS) })) {
-      vectors.push(await embed(embeddedText(steps[0])));
-      tools.push(steps[0].tool);
-      if (vectors.length < FIRST_CHECK) continue;
-      row.checks++;
-      if (bifurcationOf(vectors).type !== "PITCHFORK") continue;
-      row["ignoring tools"]++;
-      if (bifurcationOf(vectors, { tools }).type === "PITCHFORK") row.pitchforks++;
-    }
-  }
-  rows[set] = { ...row, percent: Number(((100 * row.pitchforks) / row.checks).toFixed(2)) };
+for (const set of ["ordinary", "solved", "labelled"]) {
+  // The thresholds were chosen on every third unlabelled run, so those are left out.
+  const chosen = cases(set).filter((_, i) => set === "labelled" || i % 3 !== 1);
+  const runs = [];
+  for (const run of chosen) runs.push(await checksOf(run));
+  const checks = runs.flat();
+  const forks = checks.filter(({ forked }) => forked);
+  const inTrouble = (some) => some.filter(({ troubled }) => troubled).length;
+  rows[set] = {
+    runs: runs.filter((run) => run.length > 0).length,
+    "with a fork": runs.filter((run) => run.some(({ forked }) => forked)).length,
+    checks: checks.length,
+    forks: forks.length,
+    ...(set === "labelled" && { "checks in trouble": inTrouble(checks), "forks in trouble": inTrouble(forks) }),
+  };
 }
 console.table(rows);

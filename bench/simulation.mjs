@@ -1,12 +1,12 @@
 // Feeds seeded synthetic runs of each regime to the real monitor, and prints the confusion matrices. Needs `npm run build`.
 // Usage: node bench/simulation.mjs [--noise 0,0.2,0.6] [--runs 40] [--seed 1] [--faults] [--json]
-import { createRequire } from "node:module";
+import { createHash } from "node:crypto";
 import { parseArgs } from "node:util";
 import { randomLcg } from "d3-random";
 import { proseRun } from "./simulation/prose.mjs";
 import { toolCallRun } from "./simulation/tool-calls.mjs";
 import { TOPICS } from "./simulation/topics.mjs";
-import { importSource } from "./support/source.mjs";
+import { loadLibrary } from "./support/library.mjs";
 
 const text = (initial) => ({ type: "string", default: initial });
 const flag = { type: "boolean" };
@@ -17,24 +17,14 @@ const [levels, runs] = [values.noise.split(",").map(Number), Number(values.runs)
 if (!levels.every((noise) => noise >= 0 && noise <= 1)) throw new Error("--noise takes numbers from 0 to 1");
 if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs must be a whole number, 1 or more");
 
-const require = createRequire(import.meta.url);
-const { Monitor, trajectoryInMemory, REGIMES, hash } = importSource(
-  "monitor/monitor",
-  "monitor/store",
-  "detection/regime",
-  "text/text",
-);
-const embed = await require("../dist/cli-model.js").modelOnDemand()();
-if (!embed) throw new Error("The simulation needs the embedding model.");
-const vectors = new Map();
-const model = async () => async (state) => vectors.get(state) ?? vectors.set(state, await embed(state)).get(state);
+const { createMonitor, REGIMES } = loadLibrary();
 
 const FORMS = {
   "tool calls": {
     generate: toolCallRun,
-    feed: (monitor, call, n) => monitor.calls([{ ...call, id: `call-${n}` }], n),
+    feed: (monitor, { flagged, ...call }) => monitor.toolCalls([{ ...call, failed: flagged }]),
   },
-  prose: { generate: proseRun, feed: (monitor, state, n) => monitor.state(state, n) },
+  prose: { generate: proseRun, feed: (monitor, state) => monitor.recordState(state) },
 };
 // The cycling runs in prose repeat word for word, which deserves a steer.
 const isHealthy = (form, regime) =>
@@ -51,7 +41,7 @@ for (const form of Object.keys(FORMS)) {
 
 /** Each run has a stream of its own, so that more runs leave the earlier ones as they were. */
 function randomness(name, noise) {
-  const next = randomLcg(hash(`${name} ${values.seed}`) / 2 ** 32);
+  const next = randomLcg(createHash("sha256").update(`${name} ${values.seed}`).digest().readUInt32BE() / 2 ** 32);
   const between = (low, high) => low + Math.floor(next() * (high - low + 1));
   return {
     between,
@@ -68,15 +58,12 @@ function randomness(name, noise) {
 async function simulate(form, written, noise, run) {
   const random = randomness(`${run} ${form} ${written}`, noise);
   const topic = random.pick(TOPICS);
-  const store = trajectoryInMemory({ sessionId: "simulation", agentId: null, project: null });
-  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model });
-  await monitor.observe({ type: "prompt", text: topic.goal, agentId: null, at: 0 });
-  let steer;
-  for (const [i, step] of FORMS[form].generate(written, topic, random).entries()) {
-    const verdict = await FORMS[form].feed(monitor, step, i + 1);
-    steer ??= verdict.steer;
-  }
-  const { regime, reason } = store.read();
+  const monitor = createMonitor({ mode: "steer" });
+  await monitor.prompt(topic.goal);
+  const outcomes = [];
+  for (const step of FORMS[form].generate(written, topic, random)) outcomes.push(await FORMS[form].feed(monitor, step));
+  const { regime, reason } = outcomes.at(-1);
+  const steer = outcomes.find((outcome) => outcome.steer)?.steer;
   return { run, written, regime, reason, steer };
 }
 
@@ -95,6 +82,6 @@ function report(form, noise, results) {
   console.table(matrix);
   for (const { run, written, regime, reason, steer } of values.faults ? results : []) {
     if (written !== regime) console.log(`${written} run ${run} was named ${regime}: ${reason}`);
-    if (steer && isHealthy(form, written)) console.log(`${written} run ${run} was steered: ${steer.text}`);
+    if (steer && isHealthy(form, written)) console.log(`${written} run ${run} was steered: ${steer}`);
   }
 }

@@ -85,7 +85,7 @@ const tightnessOf = (group: Member[]): number => mean(group.flatMap((_, i) => at
 
 function callConditions(groups: Groups, { sides, within, between }: Split): number[] {
   return [
-    turnsIn(sides) / CALLS.turns,
+    turnsIn(sides) / Math.max(CALLS.turns, sides.length / 2),
     (within - between) / CALLS.contrast,
     ...groups.map((group) => tightnessOf(group) / CALLS.tightness),
     ...groups.map((group) => group.length / sides.length / CALLS.share),

@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { classifyProse } from "../../src/detection/prose/classify";
 import { loadModel } from "../../src/embedding/model";
-import { Monitor } from "../../src/monitor/monitor";
-import { trajectoryInMemory } from "../../src/monitor/store";
+import { createMonitor } from "../../src/library/monitor";
 import { proseRuns } from "../support/prose-runs";
 import { anyTrajectory, axis, geometric, near, orbit, times, walk } from "../support/trajectories";
 
@@ -76,11 +75,11 @@ describe("on clean geometry", () => {
 
 describe("through the monitor", () => {
   async function play(texts) {
-    const store = trajectoryInMemory({ sessionId: "prose", agentId: null, project: null });
-    const monitor = new Monitor(store, { mode: "steer", capacity: 100, window, model: loadModel });
-    const steers = [];
-    for (const text of texts) steers.push((await monitor.state(text, 1)).steer?.regime);
-    return { regime: store.read().regime, steered: [...new Set(steers.filter(Boolean))] };
+    const monitor = createMonitor({ mode: "steer" });
+    const outcomes = [];
+    for (const text of texts) outcomes.push(await monitor.recordState(text));
+    const steered = outcomes.filter(({ steer }) => steer).map(({ regime }) => regime);
+    return { regime: outcomes.at(-1).regime, steered: [...new Set(steered)] };
   }
   const round = ["Editing the query.", "Restarting the server.", "The page shows error 500."];
   const sides = ["Use a recursive parser.", "Use a table of regular expressions."];
@@ -109,11 +108,74 @@ describe("through the monitor", () => {
   });
 });
 
+describe("what it advises", () => {
+  async function classify(texts) {
+    const embed = await loadModel();
+    const points = [];
+    for (const text of texts) points.push(await embed(text));
+    return classifyProse(points, { window, texts });
+  }
+  const rounds = (results) =>
+    results.flatMap((result, i) => [
+      `Edited the ${["port", "path", "host", "probe"][i]} in the manifest.`,
+      "Built and deployed.",
+      result,
+    ]);
+
+  it("continues a cycle whose amplitude falls, and perturbs one whose amplitude is steady", async () => {
+    expect(await classify(rounds([9, 6, 4, 1].map((n) => `${n} pages give an error.`)))).toMatchObject({
+      regime: "CYCLING",
+      troubled: false,
+      reason: expect.stringContaining("amplitude is falling"),
+      prescription: expect.stringMatching(/^Continue/),
+    });
+    expect(await classify(rounds(Array(4).fill("Nine pages give an error.")))).toMatchObject({
+      regime: "CYCLING",
+      troubled: true,
+      reason: expect.stringContaining("amplitude is steady"),
+      prescription: expect.stringMatching(/^Perturb/),
+    });
+  });
+
+  it("continues a cycle that passes the same number of tests after each change", async () => {
+    expect(await classify(rounds(Array(4).fill("All 412 tests pass.")))).toMatchObject({
+      regime: "CYCLING",
+      troubled: false,
+    });
+  });
+
+  it("presses an exploring run to commit only once editing has begun", async () => {
+    const looking = [
+      "Reading about CRDTs.",
+      "Considering a central lock.",
+      "Looking at what phones can do offline.",
+      "Comparing hosting costs.",
+    ];
+    const edits = ["Rewrote the storage layer.", "Replaced the sync endpoint."];
+    expect(await classify(looking)).toMatchObject({
+      regime: "EXPLORING",
+      prescription: expect.stringContaining("no need to commit"),
+    });
+    expect(await classify([...edits, ...looking])).toMatchObject({
+      regime: "EXPLORING",
+      prescription: expect.stringContaining("time to commit"),
+    });
+  });
+
+  it("gives a reason that a change of window cannot make false", async () => {
+    for (const { vectors, texts, goal } of await proseRuns("terse", await loadModel()))
+      expect(classifyProse(vectors, { window: 3, goal, texts }).reason).not.toContain("λ");
+  });
+});
+
 // The floors leave a little room, as the quantised model differs slightly between processors.
 it.each([
-  ["tuning", 60],
-  ["held-out", 20],
+  ["tuning", 66],
+  ["short", 20],
   ["interrupted", 15],
+  ["retold", 27],
+  ["terse", 31],
+  ["varied", 30],
 ])("on the real model, gets enough of the %s runs right and raises no alarm on a healthy one", async (name, floor) => {
   const runs = await proseRuns(name, await loadModel());
   let right = 0;

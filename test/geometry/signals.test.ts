@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { basinOf, DISTANCE_FLOOR, motionSeries } from "../../src/geometry/motion";
+import { basinOf } from "../../src/geometry/basin";
+import { DISTANCE_FLOOR, motionSeries } from "../../src/geometry/motion";
 import { returnDistance, returnDistanceSeries, similarityMatrix } from "../../src/geometry/recurrence";
 import { signalsOf } from "../../src/geometry/signals";
 import { anyTrajectory, axis, geometric, near, numbersIn, orbit, times, walk } from "../support/trajectories";
@@ -26,9 +27,9 @@ describe("signalsOf", () => {
     expect(signalsOf(walk([1, 0]), { window }).lambda).toBeCloseTo(Math.log(DISTANCE_FLOOR));
   });
 
-  it("sees a fixed point as still, recurrent and deep, with no period", () => {
+  it("sees a fixed point as still and recurrent, with no period", () => {
     const signals = signalsOf(Array(13).fill(near(axis(0), 1, 1)), { window });
-    expect(signals).toMatchObject({ lambda: 0, velocity: 0, trend: 0, period: null, basin: { label: "deep" } });
+    expect(signals).toMatchObject({ lambda: 0, velocity: 0, trend: 0, period: null });
     expect(signals.returnDistance).toBe(0);
     expect(signals.autocorrelation).toEqual(Array(10).fill(0));
   });
@@ -58,7 +59,7 @@ describe("signalsOf", () => {
 
   it.each([0, 1, 2])("claims nothing from %d points", (length) => {
     const signals = signalsOf(times(length, axis), { window, goal: axis(9) });
-    expect(signals).toMatchObject({ lambda: 0, trend: 0, period: null, basin: { depth: 0 } });
+    expect(signals).toMatchObject({ lambda: 0, trend: 0, period: null });
     expect(numbersIn(signals).every(Number.isFinite)).toBe(true);
   });
 
@@ -66,20 +67,32 @@ describe("signalsOf", () => {
     const property = fc.property(anyTrajectory, fc.integer({ min: 1, max: 30 }), (points, window) => {
       const signals = signalsOf(points, { window, goal: points[0] });
       expect(numbersIn(signals).every(Number.isFinite)).toBe(true);
-      const bounded = [...signals.autocorrelation, 2 * signals.basin.depth - 1];
+      const bounded = signals.autocorrelation;
       expect(Math.max(...bounded.map(Math.abs))).toBeLessThanOrEqual(1);
     });
     fc.assert(property, { seed: 1 });
   });
 });
 
-it.each([
-  [[0.1, 0.1, 0.1], 1 / 1.2, "deep"],
-  [[0.6, 0.4], 1.3 / 2.1, "moderate"],
-  [[0.4, 0.6], 0.7 / 2.1, "shallow"],
-  [[0.2, 1.4], 0.7 / 6.2, "unstable"],
-])("gives distances %j a basin depth of %d, which is %s", (distances, depth, label) => {
-  expect(basinOf(distances)).toMatchObject({ depth: expect.closeTo(depth), label });
+describe("basinOf", () => {
+  it("puts any run that settles above any that swings or leaves", () => {
+    const property = fc.property(anyTrajectory, anyTrajectory, (one, other) => {
+      expect(basinOf(one, "settling").depth).toBeGreaterThan(basinOf(other, "escaping").depth);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it("is deeper the closer the latest points stay", () => {
+    const depthAt = (radius) =>
+      basinOf(
+        times(8, (i) => near(axis(0), radius, i)),
+        "settling",
+      );
+    expect(depthAt(0)).toEqual({ depth: expect.closeTo(1), label: "deep" });
+    expect(depthAt(0.5).depth).toBeGreaterThan(depthAt(2).depth);
+    expect(depthAt(2).label).toBe("moderate");
+    expect(basinOf(times(8, axis), "wandering").label).toBe("unstable");
+  });
 });
 
 it("charts at each point what signalsOf said then", () => {

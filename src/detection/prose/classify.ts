@@ -71,7 +71,8 @@ function healthy(run: Run): Finding {
   const last = `The last ${shownBy.length} states`;
   if (isSteady(run) ? run.lambda < 0 : isClosingIn(run.states))
     return { regime: "CONVERGING", reason: `${last} are closing in on a result.`, shownBy, troubled: false };
-  const editing = run.states.filter((state) => tone([state], "editing") > 0.55).length >= 2;
+  // One plain edit is enough, and so are a few likely ones.
+  const editing = sum(run.states.map((state) => Math.max(0, tone([state], "editing") - 0.35))) > 0.3;
   const prescription = editing
     ? "Editing has begun, so it is time to commit to one approach."
     : "Carry on looking. There is no need to commit to an approach yet.";

@@ -34,8 +34,9 @@ export function repeatedRounds(states: State[]): Finding | undefined {
     const shownBy = traces.reduce((best, next) => (next.length > best.length ? next : best));
     const asides = states.length - (shownBy[0]?.index ?? 0) - shownBy.length;
     if (shownBy.length < 2 * period + asides) continue;
+    const isChoice = tone(shownBy, "routine") < 0.2 || tone(shownBy, "choosing") > 0.16;
     // Twice round is only a retry, unless a choice is undone with nothing in between.
-    const undone = period === 2 && asides === 0 && tone(shownBy, "routine") < 0.23;
+    const undone = period === 2 && asides === 0 && isChoice;
     const finding = cycle(shownBy, period, undone || shownBy.length >= 3 * period);
     if (!finding.troubled || period > 2) return finding;
     // Two wordings of one failure can alternate too.
