@@ -1,21 +1,27 @@
 // Carries out a plan: the only code that changes the user's files.
-import { chmodSync, readdirSync, rmdirSync, rmSync, type Stats, unlinkSync } from "node:fs";
-import { join } from "node:path";
-import { type Bytes, joinPaths, onDisk, ownGit } from "./git";
-import { ancestorsOf, type Plan } from "./plan";
-import { gitDirOf, refOf } from "./repository";
-import { statOf } from "./work-tree";
+import { chmodSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
+import nodePath, { join } from "node:path";
+import { isMainThread } from "node:worker_threads";
+import { ancestorsOf, asText, type Bytes, joinPaths, onDisk, ownGit } from "./git";
+import { statOf } from "./listing";
+import { modeLookup, modeOf, withExecutableBit } from "./permissions";
+import type { Plan, Target } from "./plan";
+import { refOf } from "./repository";
 
-export async function applyPlan(root: string, id: string, { changes, listing }: Plan): Promise<void> {
-  const pathsBut = (excluded: string) => changes.flatMap(({ path, action }) => (action === excluded ? [] : [path]));
+const OTHERS_READ = 0o004;
+
+export async function applyPlan({ repository, checkpoint, root }: Target, plan: Plan): Promise<void> {
+  const pathsBut = (excluded: string) =>
+    plan.changes.flatMap(({ path, action }) => (action === excluded ? [] : [path]));
   const [removed, written] = [pathsBut("create"), pathsBut("delete")];
-  const index = join(gitDirOf(root), "restore-index");
-  const git = ownGit(gitDirOf(root), { root, index });
+  const newFolders = foldersOf(written).filter((folder) => !isFolder(root, folder));
+  const git = ownGit(repository.gitDir, { root, index: join(repository.gitDir, "restore-index") });
   // Without --force, so all that can be removed is what the plan lists and has saved.
-  const write = () => git(["checkout-index", "-z", "--stdin"], joinPaths(written));
-  rmSync(`${index}.lock`, { force: true });
+  const checkOut = () => git(["checkout-index", "-z", "--stdin"], joinPaths(written));
+  const hasPrivateFile = written.some((path) => !((plan.modeFor(path) ?? OTHERS_READ) & OTHERS_READ));
+  const write = () => (hasPrivateFile ? privately(checkOut) : checkOut());
+  await git(["read-tree", refOf(checkpoint.id)]);
   try {
-    await git(["read-tree", refOf(id)]);
     try {
       for (const path of removed) unlinkSync(onDisk(root, path));
       for (const path of written) if (isFolder(root, path)) removeEmptyTree(root, path);
@@ -26,11 +32,35 @@ export async function applyPlan(root: string, id: string, { changes, listing }: 
     }
     await write();
   } finally {
-    rmSync(index, { force: true });
-    for (const path of written) keepPermissions(root, path, listing.files.get(path));
+    setPermissions(plan, written, newFolders);
   }
-  removeEmptyFolders(root, removed);
+  const wereEmpty = new Set(plan.notes.emptyFolders);
+  for (const folder of foldersOf(removed)) {
+    const stays = wereEmpty.has(folder) || isWorkingFolder(root, folder, process.cwd());
+    if (!stays && isFolder(root, folder) && readdirSync(onDisk(root, folder)).length === 0) {
+      rmdirSync(onDisk(root, folder));
+    }
+  }
 }
+
+/** The process that `start` starts makes its files private, so that none lies open until its permissions are set. */
+function privately<T>(start: () => T): T {
+  // A worker thread may not change the mask.
+  if (!isMainThread) return start();
+  const usual = process.umask(0o077);
+  try {
+    return start();
+  } finally {
+    process.umask(usual);
+  }
+}
+
+/** Each before the folder that holds it. */
+const foldersOf = (paths: Bytes[]): Bytes[] => [...new Set(paths.flatMap(ancestorsOf))].reverse();
+
+/** The user's shell may be standing in a folder, and Windows refuses to remove it then. */
+export const isWorkingFolder = (root: string, folder: Bytes, cwd: string, paths = nodePath): boolean =>
+  paths.relative(paths.join(root, asText(folder)), cwd) === "";
 
 /** And not reached through a link. */
 const isFolder = (root: string, path: Bytes) =>
@@ -43,19 +73,18 @@ function removeEmptyTree(root: string, folder: Bytes): void {
   rmdirSync(onDisk(root, folder));
 }
 
-function removeEmptyFolders(root: string, removed: Bytes[]): void {
-  // The user's shell may be standing in one.
-  const here = Buffer.from(process.cwd());
-  for (const folder of [...new Set(removed.flatMap(ancestorsOf))].reverse()) {
-    const path = onDisk(root, folder);
-    if (isFolder(root, folder) && readdirSync(path).length === 0 && !path.equals(here)) rmdirSync(path);
+function setPermissions({ listing: { root, files }, notes, modeFor }: Plan, written: Bytes[], folders: Bytes[]): void {
+  const realFolders = new Set(foldersOf(written).filter((folder) => isFolder(root, folder)));
+  for (const path of written) {
+    const [before, now] = [files.get(path), statOf(root, path)];
+    // After a failure, a link may still stand where one of its folders should be.
+    if (!now?.isFile() || !ancestorsOf(path).every((folder) => realFolders.has(folder))) continue;
+    const mode = modeFor(path) ?? (before?.isFile() ? withExecutableBit(modeOf(before), modeOf(now)) : modeOf(now));
+    if (mode !== modeOf(now)) chmodSync(onDisk(root, path), mode);
   }
-}
-
-/** Git knows only whether a file is executable, and a private one has to stay private. */
-function keepPermissions(root: string, path: Bytes, before: Stats | undefined): void {
-  const now = statOf(root, path);
-  if (!before?.isFile() || !now?.isFile() || now.mode === before.mode) return;
-  const executable = before.mode & 0o111 || (before.mode & 0o444) >> 2;
-  chmodSync(onDisk(root, path), (before.mode & 0o666) | (now.mode & 0o100 ? executable : 0));
+  const recordedMode = modeLookup(notes.folderModes);
+  for (const folder of folders.filter((each) => realFolders.has(each))) {
+    const [mode, now] = [recordedMode(folder), statOf(root, folder)];
+    if (now && mode !== undefined && mode !== modeOf(now)) chmodSync(onDisk(root, folder), (now.mode & 0o7000) | mode);
+  }
 }

@@ -1,66 +1,96 @@
 // Removes checkpoints, with their marks and the file contents that only they held.
 import { rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
 import { logError } from "../files/log";
 import { trajectoryPath } from "../files/paths";
 import { trajectoryFile } from "../sessions/trajectory-file";
+import { tolerantSettings } from "../settings/settings";
 import { DAY_MS } from "../text/time";
-import { ownGit } from "./git";
-import {
-  type Checkpoint,
-  checkpointsOf,
-  gitDirOf,
-  refOf,
-  shelfOf,
-  shelvedRoots,
-  updateCheckpoints,
-  withShelf,
-} from "./repository";
+import { allRepositories } from "./ownership";
+import { type Checkpoint, type CheckpointRepository, refOf } from "./repository";
 
 /** Of each kind, so that a day of green tests cannot push out a checkpoint that was asked for. */
 const KEPT = 50;
 
-export async function deleteCheckpoints(root: string, chosen: (checkpoint: Checkpoint) => boolean): Promise<void> {
-  await withShelf(root, async () => {
-    const gone = await unlist(root, chosen);
-    if (checkpointsOf(root).length === 0) return rmSync(shelfOf(root), { recursive: true, force: true });
-    // The index would keep the files of the latest snapshot.
-    if (gone > 0) rmSync(join(gitDirOf(root), "index"), { force: true });
-    await prune(root);
+type Choice = (checkpoint: Checkpoint) => boolean;
+
+const log = (error: unknown) => logError("checkpoints", error);
+
+export const byteLimit = (): number => tolerantSettings().checkpointLimitBytes;
+
+/** Also frees what a killed process left, whether or not any is chosen. */
+export async function deleteCheckpoints(repository: CheckpointRepository, chosen: Choice): Promise<void> {
+  await repository.locked(async () => {
+    const all = repository.checkpoints();
+    const gone = all.filter(chosen);
+    // Marks go first: a steer must never offer a checkpoint that is not there.
+    for (const checkpoint of gone) await removeMark(checkpoint);
+    // The index would keep the files of the latest one.
+    if (gone.at(-1) === all.at(-1)) rmSync(repository.index, { force: true });
+    if (gone.length > 0) {
+      await repository.update(() => ({ checkpoints: all.filter((each) => !gone.includes(each)) }));
+      await repository.git(["update-ref", "--stdin"], gone.map(({ id }) => `delete ${refOf(id)}\n`).join(""));
+    }
+    await repository.prune();
   });
 }
 
-/** Keeps the latest of each kind. */
-export async function trimShelf(root: string): Promise<void> {
-  const all = checkpointsOf(root);
-  const surplus = all.filter(({ kind }, i) => all.slice(i + 1).filter((later) => later.kind === kind).length >= KEPT);
-  if (surplus.length === 0) return;
-  await withShelf(root, async () => {
-    await unlist(root, ({ id }) => surplus.some((old) => old.id === id));
-    await prune(root);
-  });
-}
-
-/** Also clears what dropped snapshots and declined restores have left. */
 export async function expireCheckpoints(retentionDays: number, now = Date.now()): Promise<void> {
-  const log = (error: unknown) => logError("checkpoints", error);
-  for (const root of shelvedRoots(log)) {
-    await deleteCheckpoints(root, ({ at }) => now - at > retentionDays * DAY_MS).catch(log);
+  for (const repository of allRepositories(log)) {
+    await deleteCheckpoints(repository, ({ at }) => now - at > retentionDays * DAY_MS).catch(log);
+  }
+  await enforceByteLimit(() => true).catch(log);
+}
+
+/**
+ * Brings the store back within its limits once `added` has come. An automatic checkpoint pushes out only its own kind,
+ * and at last itself. `restored` has just been gone back to, and stays.
+ */
+export async function makeRoom(repository: CheckpointRepository, added: Checkpoint, restored?: Checkpoint) {
+  if (tolerantSettings().unreadable) return;
+  const mayGo: Choice = ({ id, kind }) =>
+    added.kind === "automatic" ? kind === "automatic" : id !== added.id && id !== restored?.id;
+  try {
+    const ofKind = repository.checkpoints().filter(({ kind }) => kind === added.kind);
+    const surplus = ofKind.slice(0, -KEPT).filter(mayGo);
+    if (surplus.length > 0) await deleteCheckpoints(repository, ({ id }) => surplus.some((old) => old.id === id));
+    await enforceByteLimit(mayGo);
+  } catch (error) {
+    // The checkpoint or restore has succeeded, and must not be reported as a failure.
+    log(error);
   }
 }
 
-/** Marks go first: a steer must never offer a checkpoint that is not there. */
-async function unlist(root: string, chosen: (checkpoint: Checkpoint) => boolean): Promise<number> {
-  const gone = checkpointsOf(root).filter(chosen);
-  if (gone.length === 0) return 0;
-  for (const checkpoint of gone) await removeMark(checkpoint);
-  const ids = gone.map(({ id }) => id);
-  await updateCheckpoints(root, (checkpoints) => checkpoints.filter(({ id }) => !ids.includes(id)));
-  await ownGit(gitDirOf(root), {})(["update-ref", "--stdin"], ids.map((id) => `delete ${refOf(id)}\n`).join(""));
-  return gone.length;
+async function enforceByteLimit(mayGo: Choice): Promise<void> {
+  const [limit, repositories] = [byteLimit(), allRepositories()];
+  const sizes = new Map(repositories.map((repository) => [repository, repository.bytes()]));
+  const fits = () => [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0) <= limit;
+  async function shrink(repository: CheckpointRepository, chosen: Choice): Promise<void> {
+    await deleteCheckpoints(repository, chosen);
+    sizes.set(repository, repository.bytes());
+  }
+
+  // The sizes are upper bounds, so they are measured before anything is deleted on their account.
+  for (const repository of repositories.filter((each) => !each.isMeasured())) {
+    if (fits()) return;
+    await shrink(repository, () => false);
+  }
+  for (const { repository, checkpoint } of evictionOrder(repositories)) {
+    if (fits()) return;
+    if (mayGo(checkpoint)) await shrink(repository, ({ id }) => id === checkpoint.id);
+  }
 }
 
-const prune = (root: string) => ownGit(gitDirOf(root), {})(["prune", "--expire=now"]);
+/** Automatic ones first, oldest first. The latest undo is not among them, as it may be the only copy of someone's work. */
+function evictionOrder(repositories: CheckpointRepository[]) {
+  const all = repositories
+    .flatMap((repository) => repository.checkpoints().map((checkpoint) => ({ repository, checkpoint })))
+    .sort((a, b) => a.checkpoint.at - b.checkpoint.at);
+  const latestUndo = all.findLast(({ checkpoint }) => checkpoint.kind === "undo");
+  return [
+    ...all.filter(({ checkpoint }) => checkpoint.kind === "automatic"),
+    ...all.filter((each) => each.checkpoint.kind !== "automatic" && each !== latestUndo),
+  ];
+}
 
 async function removeMark({ id, position }: Checkpoint): Promise<void> {
   if (!position) return;

@@ -1,6 +1,7 @@
 // Runs git, on the user's repository or on our own. File names need not be UTF-8, so paths travel as bytes.
 import { execFile } from "node:child_process";
-import { errorCode } from "../files/files";
+import nodePath from "node:path";
+import which from "which";
 import { oneLine } from "../text/text";
 
 /** One character for each byte. */
@@ -13,16 +14,37 @@ export const onDisk = (root: string, path: Bytes): Buffer => Buffer.from(`${asBy
 /** The folder that holds `path`; "" for the root. */
 export const parentOf = (path: Bytes): Bytes => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
+/** The folders above `path`, outermost first. */
+export const ancestorsOf = (path: Bytes): Bytes[] =>
+  path.includes("/") ? [...ancestorsOf(parentOf(path)), parentOf(path)] : [];
+
 export const splitPaths = (output: Bytes): Bytes[] => output.split("\0").slice(0, -1);
 export const joinPaths = (paths: Bytes[]): Bytes => paths.map((path) => `${path}\0`).join("");
 
 export type Git = (args: string[], input?: Bytes) => Promise<Bytes>;
 
-/** The variables that say where the user's settings are. The rest could point git at another repository. */
-const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|CEILING_DIRECTORIES)$/;
+/**
+ * Where git may be. Given a bare name, Windows tries the working folder first, and so does any system for a relative
+ * entry in PATH. That would run a program from the repository that is being saved.
+ */
+export const gitCandidates = (variable: string, paths = nodePath): string[] =>
+  variable
+    .split(paths.delimiter)
+    .map((folder) => folder.replace(/^"(.*)"$/, "$1"))
+    .filter((folder) => paths.isAbsolute(folder))
+    .map((folder) => paths.join(folder, paths.sep === "/" ? "git" : "git.exe"));
 
-const inherited = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name) || KEPT.test(name)));
+function findGit(): string {
+  const git = gitCandidates(process.env.PATH ?? "").find((path) => which.sync(path, { nothrow: true }));
+  if (!git) throw new Error("git failed: it is not installed");
+  return git;
+}
+
+/** The variables that hold the user's settings, such as safe.directory. The rest could point git at another repository. */
+const SETTINGS_VARIABLE = /^GIT_(?:CONFIG_\w+|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM)$/i;
+
+const variablesNamed = (wanted: (name: string) => boolean) =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name)));
 
 function gitIn(
   cwd: string,
@@ -30,23 +52,35 @@ function gitIn(
   variables: Record<string, string | undefined>,
   signal?: AbortSignal,
 ): Git {
-  const env = { ...inherited(), LC_ALL: "C", ...variables };
+  const env = { ...variablesNamed((name) => !/^GIT_/i.test(name)), LC_ALL: "C", ...variables };
   const options = { cwd, env, signal, encoding: "latin1", maxBuffer: 2 ** 28, windowsHide: true } as const;
   return (args, input = "") =>
     new Promise((resolve, reject) => {
       const flags = settings.flatMap((setting) => ["-c", setting]);
-      const child = execFile("git", [...flags, ...args], options, (error, stdout, stderr) => {
+      const child = execFile(findGit(), [...flags, ...args], options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
-        const reason = errorCode(error) === "ENOENT" ? "it is not installed" : asText(stderr) || error.message;
-        reject(Object.assign(new Error(`git failed: ${oneLine(reason, 240)}`), { code: error.code }));
+        const reason = oneLine(asText(stderr) || error.message, 240);
+        const fail = () => reject(Object.assign(new Error(`git failed: ${reason}`), { code: error.code }));
+        // An aborted git may still be writing what the caller is about to clear away.
+        if (child.pid && child.exitCode === null && child.signalCode === null) child.once("exit", fail);
+        else fail();
       });
       child.stdin?.on("error", () => {}).end(input, "latin1");
     });
 }
 
-/** For questions only. It honours the user's ignore rules, but starts none of their programs and takes no lock. */
-export const theirGit = (folder: string, signal?: AbortSignal): Git =>
-  gitIn(folder, ["core.fsmonitor=false"], { GIT_OPTIONAL_LOCKS: "0" }, signal);
+/**
+ * For questions only. It honours the user's ignore rules, but starts none of their programs and takes no lock.
+ * `gitDir` stands in for a .git that is gone.
+ */
+export function theirGit(folder: string, { signal, gitDir }: { signal?: AbortSignal; gitDir?: string } = {}): Git {
+  const variables = {
+    ...variablesNamed((name) => SETTINGS_VARIABLE.test(name)),
+    ...(gitDir && { GIT_DIR: gitDir, GIT_WORK_TREE: folder }),
+    GIT_OPTIONAL_LOCKS: "0",
+  };
+  return gitIn(folder, ["core.fsmonitor=false"], variables, signal);
+}
 
 /** Reads none of the user's settings. Without `root` it has no work tree. */
 export function ownGit(
@@ -58,6 +92,8 @@ export function ownGit(
     "user.email=attractorflow@localhost",
     "core.logAllRefUpdates=false",
     "core.longpaths=true",
+    // Git would put a larger file in a pack, which pruning does not free.
+    "core.bigFileThreshold=1024g",
     `core.protectNTFS=${process.platform === "win32"}`,
   ];
   const variables = {
@@ -65,7 +101,6 @@ export function ownGit(
     GIT_WORK_TREE: root,
     GIT_INDEX_FILE: index,
     GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CONFIG_GLOBAL: undefined,
     HOME: gitDir,
     XDG_CONFIG_HOME: gitDir,
   };

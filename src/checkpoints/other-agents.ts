@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { clientsDir, runningClients } from "../clients/claude-code/running";
 import { transcriptsDir } from "../clients/claude-code/transcript-files";
+import { contains, covers } from "../files/folders";
 import { currentSessionId } from "../sessions/session-name";
 import { peek, readSession, sessionFiles } from "../sessions/sessions";
 import { findWorkTree } from "./work-tree";
@@ -25,9 +26,16 @@ export async function otherAgents(root: string, author: string | undefined): Pro
   const candidates = [...busy, ...recentlyActive().filter(({ sessionId }) => sessionId !== author)];
   const found = new Set<string>();
   for (const { sessionId, folder } of candidates) {
-    if (!own.includes(sessionId) && (await findWorkTree(folder).catch(() => {})) === root) found.add(sessionId);
+    if (!own.includes(sessionId) && (await worksIn(root, folder))) found.add(sessionId);
   }
   return [...found];
+}
+
+/** Inside `root`, which may have lost its .git, but not in a work tree nested there. */
+async function worksIn(root: string, folder: string): Promise<boolean> {
+  if (!covers(root, folder)) return false;
+  const top = await findWorkTree(folder).catch(() => undefined);
+  return top === undefined || contains(top, root);
 }
 
 /** Sessions that no client answers for, such as those of the library, go by their latest tool call. */

@@ -1,45 +1,60 @@
 // Which folders in checkpoints/ are ours. The store may be a folder where the user keeps checkpoints of their own.
-import { lstatSync, rmdirSync, rmSync } from "node:fs";
+import { lstatSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { listDir, readHead } from "../files/files";
-import { fileName, storeDir } from "../files/paths";
+import { listDir, readHead, removeIfEmpty } from "../files/files";
+import { removeOwnFiles } from "../files/own-files";
+import { fileName } from "../files/paths";
 import { readStored } from "../files/stored-file";
-import { AS_THEY_ARE, CHECKPOINTS_FORMAT } from "./repository";
+import { ATTRIBUTES, CHECKPOINTS_FORMAT, CheckpointRepository, checkpointsDir, LIST_FILE } from "./repository";
 
-const OUR_ENTRY = /^(?:git|(?:checkpoints|holder)\.json(?:\.lock|\.damaged-\d+)?)$/;
-const checkpointsDir = () => join(storeDir(), "checkpoints");
+/** How `fileName` ends the name for a path. */
+const HASHED_NAME = /~[0-9a-z]+$/;
 
-export const repositoryFolders = (): string[] =>
-  listDir(checkpointsDir())
-    .map((name) => join(checkpointsDir(), name))
-    .filter(isOurs);
-
-function isOurs(folder: string): boolean {
-  if (!/~[0-9a-z]+$/.test(folder) || !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return false;
-  try {
-    const list = readStored(join(folder, "checkpoints.json"), CHECKPOINTS_FORMAT);
-    if (list) return fileName(list.root) === basename(folder);
-  } catch {
-    // A damaged or newer list leaves the git directory to go by.
-  }
-  return readHead(join(folder, "git/info/attributes"), 200) === AS_THEY_ARE;
+interface Found {
+  folder: string;
+  /** Absent if the list cannot be read, and `error` then says why. */
+  root?: string;
+  error?: unknown;
 }
 
-function removeIfEmpty(folder: string): void {
+function findOurs(): Found[] {
+  return listDir(checkpointsDir()).flatMap((name): Found[] => {
+    const folder = join(checkpointsDir(), name);
+    if (!HASHED_NAME.test(name) || !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+    let error: unknown;
+    try {
+      const root = readStored(join(folder, LIST_FILE), CHECKPOINTS_FORMAT)?.root;
+      // Under another name it is a copy that the user made.
+      if (root) return fileName(root) === basename(folder) ? [{ folder, root }] : [];
+    } catch (caught) {
+      error = caught;
+    }
+    return hasOurGitDir(folder) ? [{ folder, error }] : [];
+  });
+}
+
+function hasOurGitDir(folder: string): boolean {
   try {
-    rmdirSync(folder);
+    return readHead(join(folder, ATTRIBUTES.path), 200) === ATTRIBUTES.text;
   } catch {
-    // It holds something else, or is gone.
+    return false;
   }
+}
+
+/** One whose list is damaged, or from a newer version, is passed to `report` instead. */
+export function allRepositories(report: (error: unknown) => void = () => {}): CheckpointRepository[] {
+  return findOurs().flatMap(({ root, error }) => {
+    if (error) report(error);
+    return root ? [new CheckpointRepository(root)] : [];
+  });
 }
 
 /** For `uninstall --purge`. */
 export function removeAllCheckpoints(): void {
-  for (const folder of repositoryFolders()) {
-    for (const name of listDir(folder).filter((name) => OUR_ENTRY.test(name))) {
-      rmSync(join(folder, name), { recursive: true, force: true });
-    }
-    removeIfEmpty(folder);
+  for (const { folder } of findOurs()) {
+    rmSync(join(folder, "git"), { recursive: true, force: true });
+    removeOwnFiles(folder);
+    // Release 0.1.0's lock.
     removeIfEmpty(`${folder}.lock`);
   }
   removeIfEmpty(checkpointsDir());

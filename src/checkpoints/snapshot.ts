@@ -1,65 +1,101 @@
-// Copies a work tree's files into its shelf. Everything here runs inside `withShelf`.
-import { randomInt } from "node:crypto";
-import { statSync, utimesSync } from "node:fs";
+// Copies a work tree's files into its checkpoint repository. Everything here needs that repository's lock.
+import { randomInt, randomUUID } from "node:crypto";
+import { copyFileSync, renameSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod/mini";
-import { asBytes, asText, type Bytes, joinPaths, ownGit, splitPaths } from "./git";
-import { type Checkpoint, checkpointsOf, gitDirOf, refOf, updateCheckpoints } from "./repository";
-import { headOf, type Listing } from "./work-tree";
-
-/** Kept in a checkpoint's commit message, because the lists can be long. */
-const notesSchema = z.object({
-  /** What was there but not saved. Its absence from the checkpoint is no reason to delete it. */
-  unsaved: z.array(z.string()),
-  /** For an undo: the paths that the restore touched, which may since have become ignored. */
-  touched: z.array(z.string()),
-});
-
-export type Notes = z.infer<typeof notesSchema>;
+import { type Bytes, type Git, joinPaths, ownGit, splitPaths } from "./git";
+import { withholdKeys } from "./key-search";
+import type { Listing } from "./listing";
+import { notesText } from "./notes";
+import { type Checkpoint, type CheckpointRepository, folderIdOf, inBlocks, refOf } from "./repository";
 
 /** No vowels, so no words, and nothing that looks like something else. */
 const ID_CHARACTERS = "23456789bcdfghjkmnpqrstvwxz";
 const ID_LENGTH = 6;
 /** Git may compare times in whole seconds. */
 const CLOCK_GRAIN_MS = 1100;
+/** Generous allowances for what git stores besides the contents: index entries, trees, folders and the commit. */
+const OVERHEAD_BYTES = { file: 600, folder: 4096, copy: 4096, checkpoint: 2 ** 20 + 2 ** 16 };
 
 export const newId = (): string =>
   Array.from({ length: ID_LENGTH }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join("");
 
-/** Resolves to the id of the tree. Only the files that have changed since the last time are read. */
-export async function writeTree(root: string, { files }: Listing, signal?: AbortSignal): Promise<string> {
-  const git = ownGit(gitDirOf(root), { root, signal });
-  const index = join(gitDirOf(root), "index");
-  const lastRead = statSync(index, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const startedAt = new Date();
-  // Git would miss a file that was rewritten within the second, to the same size and with its old date.
-  const isDoubtful = (path: Bytes) => (files.get(path)?.ctimeMs ?? lastRead) > lastRead - CLOCK_GRAIN_MS;
-  const doubtful = splitPaths(await git(["ls-files", "-z"])).filter(isDoubtful);
-  if (doubtful.length > 0) await git(["update-index", "--force-remove", "-z", "--stdin"], joinPaths(doubtful));
-  await git(["update-index", "--add", "--remove", "-z", "--stdin"], joinPaths([...files.keys()]));
-  const tree = await git(["write-tree"]);
-  utimesSync(index, startedAt, startedAt);
-  return tree.trim();
-}
+/** The listed files in an index of their own, so that nothing refers to them unless they are kept. */
+export class Snapshot {
+  readonly listing: Listing;
+  private readonly repository: CheckpointRepository;
+  private readonly index: string;
+  private readonly git: Git;
 
-export async function keepTree(
-  root: string,
-  tree: string,
-  notes: Notes,
-  about: Pick<Checkpoint, "kind" | "files" | "position">,
-): Promise<Checkpoint> {
-  const git = ownGit(gitDirOf(root), {});
-  const message = asBytes(JSON.stringify(notes));
-  const [commit, head] = await Promise.all([git(["commit-tree", tree], message), headOf(root)]);
-  const taken = checkpointsOf(root).map(({ id }) => id);
-  const checkpoint = { id: newId(), at: Date.now(), head, ...about };
-  while (taken.includes(checkpoint.id)) checkpoint.id = newId();
-  await git(["update-ref", refOf(checkpoint.id), commit.trim()]);
-  await updateCheckpoints(root, (checkpoints) => [...checkpoints, checkpoint]);
-  return checkpoint;
-}
+  constructor(repository: CheckpointRepository, listing: Listing, signal?: AbortSignal) {
+    this.repository = repository;
+    this.listing = listing;
+    this.index = join(repository.gitDir, `draft-${randomUUID()}`);
+    this.git = ownGit(repository.gitDir, { root: listing.root, index: this.index, signal });
+  }
 
-export async function readNotes(root: string, id: string): Promise<Notes> {
-  const commit = await ownGit(gitDirOf(root), {})(["cat-file", "commit", refOf(id)]);
-  return notesSchema.parse(JSON.parse(asText(commit.slice(commit.indexOf("\n\n")))));
+  /** Reads the files for a comparison, and stores nothing. */
+  async hash(): Promise<void> {
+    await this.add(await this.changedFiles(), "--info-only");
+  }
+
+  /** Stores the files. If they are not kept, the caller prunes the repository. */
+  async copy(): Promise<void> {
+    const changed = await this.changedFiles();
+    const { files, folders } = this.listing;
+    let bytes = OVERHEAD_BYTES.checkpoint + files.size * OVERHEAD_BYTES.file + folders.size * OVERHEAD_BYTES.folder;
+    // What cannot be compressed grows a little.
+    for (const path of changed) bytes += inBlocks((files.get(path)?.size ?? 0) * 1.001) + OVERHEAD_BYTES.copy;
+    await this.repository.reserve(bytes);
+    await this.add(changed);
+  }
+
+  /** Git's letter for each path that differs, from the checkpoint's side: D for one that only the checkpoint has. */
+  async differencesFrom(id: string): Promise<[path: Bytes, status: string][]> {
+    const fields = splitPaths(await this.git(["diff-index", "--cached", "-z", "--name-status", refOf(id)]));
+    return fields.flatMap((path, i) => (i % 2 === 1 ? [[path, fields[i - 1] ?? ""]] : []));
+  }
+
+  /** Makes a checkpoint of what was copied. */
+  async keep(about: Pick<Checkpoint, "kind" | "head" | "position">, touched: Bytes[] = []): Promise<Checkpoint> {
+    const { repository, listing } = this;
+    const tree = await this.git(["write-tree"]);
+    const commit = await repository.git(["commit-tree", tree.trim()], notesText(listing, touched));
+    const taken = repository.checkpoints().map(({ id }) => id);
+    const folderId = folderIdOf(listing.root);
+    const checkpoint = { id: newId(), at: Date.now(), files: listing.files.size, folderId, ...about };
+    while (taken.includes(checkpoint.id)) checkpoint.id = newId();
+    await repository.git(["update-ref", refOf(checkpoint.id), commit.trim()]);
+    await repository.update(({ checkpoints }) => ({ checkpoints: [...checkpoints, checkpoint] }));
+    utimesSync(this.index, new Date(listing.at), new Date(listing.at));
+    renameSync(this.index, repository.index);
+    return checkpoint;
+  }
+
+  /** Starts from the latest checkpoint's index, and leaves in it only the files that are still the same. */
+  private async changedFiles(): Promise<Bytes[]> {
+    const { files } = this.listing;
+    const unchanged = new Set<Bytes>();
+    const lastRead = statSync(this.repository.index, { throwIfNoEntry: false })?.mtimeMs;
+    if (lastRead !== undefined) {
+      copyFileSync(this.repository.index, this.index);
+      const list = (...args: string[]) => this.git([...args, "-z"]).then(splitPaths);
+      const [indexed, differing] = await Promise.all([list("ls-files"), list("diff-files", "--name-only")]);
+      // Git would miss a file that was rewritten within the second, to the same size and with its old date.
+      for (const path of indexed) {
+        if ((files.get(path)?.ctimeMs ?? lastRead) <= lastRead - CLOCK_GRAIN_MS) unchanged.add(path);
+      }
+      for (const path of differing) unchanged.delete(path);
+      const outdated = indexed.filter((path) => !unchanged.has(path));
+      if (outdated.length > 0) await this.git(["update-index", "--force-remove", "-z", "--stdin"], joinPaths(outdated));
+    }
+    const changed = [...files.keys()].filter((path) => !unchanged.has(path));
+    withholdKeys(this.listing, changed);
+    // In the index's own order, in which git adds them fastest.
+    return changed.filter((path) => files.has(path)).sort();
+  }
+
+  private async add(paths: Bytes[], ...flags: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    await this.git(["update-index", "--add", "--remove", ...flags, "-z", "--stdin"], joinPaths(paths));
+  }
 }

@@ -1,13 +1,16 @@
 // Takes a checkpoint: saves the work tree if it can, and marks the trajectory either way.
+import { realFolder } from "../files/folders";
+import { storeDir } from "../files/paths";
 import type { TrajectoryStore } from "../monitor/store";
 import type { CheckpointMark } from "../monitor/trajectory";
 import { safeLine } from "../redaction/safe-line";
 import { code, messageOf } from "../text/text";
-import { trimShelf } from "./expire";
-import { asText } from "./git";
-import { type Checkpoint, withShelf } from "./repository";
-import { keepTree, newId, writeTree } from "./snapshot";
-import { findWorkTree, isIgnored, type Listing, listFiles, statOf } from "./work-tree";
+import { byteLimit, makeRoom } from "./expire";
+import { asText, theirGit } from "./git";
+import { type Listing, listFiles, statOf } from "./listing";
+import { type Checkpoint, CheckpointRepository, inBlocks } from "./repository";
+import { newId, Snapshot } from "./snapshot";
+import { findWorkTree, headOf, isIgnored, takesInHome } from "./work-tree";
 
 export interface Taken {
   id: string;
@@ -38,10 +41,14 @@ export async function takeCheckpoint(store: TrajectoryStore, options: TakeOption
   const saved = await save(options, { sessionId, agentId, step }).catch((error) => safeLine(messageOf(error), 300));
   if (saved === undefined) return undefined;
   if (typeof saved === "string") return markOnly(store, saved, step);
-  const { id, at, files, root } = saved;
+  const { repository, checkpoint } = saved;
+  const { id, at, files } = checkpoint;
   await addMark(store, { id, step, at });
-  await trimShelf(root);
-  return { id, step, workTree: root, files, withoutFiles: null };
+  await makeRoom(repository, checkpoint);
+  if (!repository.checkpoints().some((each) => each.id === id)) {
+    return markOnly(store, "there is no room for it under checkpointLimitBytes in config.json", step);
+  }
+  return { id, step, workTree: repository.root, files, withoutFiles: null };
 }
 
 export async function markOnly(
@@ -68,19 +75,28 @@ function addMark(store: TrajectoryStore, mark: CheckpointMark): Promise<void> {
 
 async function save({ folders, budget = BUDGET, green }: TakeOptions, position: Checkpoint["position"]) {
   const root = await firstWorkTree(folders);
-  return withShelf(root, async () => {
+  const repository = new CheckpointRepository(root);
+  const checkpoint = await repository.locked(async () => {
     const signal = AbortSignal.timeout(budget.seconds * 1000);
     try {
-      const listing = await listFiles(root, [], signal);
+      const [listing, head] = await Promise.all([listFiles(root, theirGit(root, { signal })), headOf(root)]);
       checkSize(listing, budget.megabytes);
-      const tree = await writeTree(root, listing, signal);
-      if (green && changedSince(root, listing, green.at)) return undefined;
-      const about = { kind: green ? "automatic" : "manual", files: listing.files.size, position } as const;
-      return { root, ...(await keepTree(root, tree, { unsaved: listing.unsaved, touched: [] }, about)) };
+      if (green && changedBefore(listing, green.at)) return undefined;
+      const snapshot = new Snapshot(repository, listing, signal);
+      let kept: Checkpoint | undefined;
+      try {
+        await snapshot.copy();
+        if (green && changedSince(listing, green.at)) return undefined;
+        kept = await snapshot.keep({ kind: green ? "automatic" : "manual", head, position });
+        return kept;
+      } finally {
+        if (!kept) await repository.prune();
+      }
     } catch (error) {
       throw signal.aborted ? new Error(`saving the files took over ${budget.seconds} s`) : error;
     }
   });
+  return checkpoint && { repository, checkpoint };
 }
 
 async function firstWorkTree(folders: string[]): Promise<string> {
@@ -88,22 +104,37 @@ async function firstWorkTree(folders: string[]): Promise<string> {
   for (const folder of folders) {
     const root = await findWorkTree(folder);
     if (!root) continue;
-    if (root === folder || !(await isIgnored(folder))) return root;
-    reason = "git ignores this folder";
+    // The last folder is the project. The agent can move to any of the others.
+    if (takesInHome(root, folders.slice(-1))) {
+      reason = "the git repository here takes in a home folder; `git init` gives the project one of its own";
+    } else if (realFolder(root) === realFolder(storeDir())) reason = "this folder is AttractorFlow's own store";
+    else if (root !== folder && (await isIgnored(folder))) reason = "git ignores this folder";
+    else return root;
   }
   throw new Error(reason);
 }
 
-function checkSize({ files }: Listing, limit: number): void {
-  const sizes = [...files].map(([path, { size }]) => ({ path, megabytes: size / 1e6 }));
-  const total = sizes.reduce((sum, { megabytes }) => sum + megabytes, 0);
-  if (total <= limit) return;
-  const largest = sizes.reduce((most, file) => (file.megabytes > most.megabytes ? file : most));
-  throw new Error(
-    `the files come to ${Math.ceil(total)} MB, over the limit of ${limit} MB; the largest is ${code(asText(largest.path))}`,
-  );
+function checkSize({ files }: Listing, megabytes: number): void {
+  let [total, onDisk] = [0, 0];
+  let largest = { path: "", size: -1 };
+  for (const [path, { size }] of files) {
+    total += size;
+    onDisk += inBlocks(size);
+    if (size > largest.size) largest = { path, size };
+  }
+  const refuse = (bytes: number, limit: string) => {
+    const name = code(asText(largest.path));
+    throw new Error(`the files come to ${Math.ceil(bytes / 1e6)} MB, over ${limit}; the largest is ${name}`);
+  };
+  if (total > megabytes * 1e6) refuse(total, `the limit of ${megabytes} MB`);
+  // It would push out every other checkpoint, and still not fit.
+  if (onDisk > byteLimit()) refuse(onDisk, "checkpointLimitBytes in config.json");
 }
 
-/** Asked once the files have been read, so that it covers that time too. A deletion shows in its folder's date. */
-const changedSince = (root: string, { files, folders }: Listing, at: number): boolean =>
-  [...files.keys(), ...folders].some((path) => Math.floor(statOf(root, path)?.ctimeMs ?? at + 1) > at);
+/** Spares the copying of a snapshot that is already out of date. A deletion shows in its folder's date. */
+const changedBefore = ({ files, folders }: Listing, at: number): boolean =>
+  [...files.values(), ...folders.values()].some(({ ctimeMs }) => Math.floor(ctimeMs) > at);
+
+/** Looks again once the files have been read, so that it covers that time too. */
+const changedSince = ({ root, files, folders }: Listing, at: number): boolean =>
+  [...files.keys(), ...folders.keys()].some((path) => Math.floor(statOf(root, path)?.ctimeMs ?? at + 1) > at);

@@ -2,9 +2,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { gitDirOf } from "../../src/checkpoints/repository";
 import { transcriptsDir } from "../../src/clients/claude-code/transcript-files";
-import { cellIn, commitAll, contents, git, put, repo, restore, take } from "../support/repo";
+import { cellIn, commitAll, contents, git, put, repo, restore, stored, take } from "../support/repo";
 import { playHooks, sh } from "../support/runs";
 import { scratchDir } from "../support/scratch";
 
@@ -31,7 +30,7 @@ test("secret files are neither stored nor touched, tracked or not", async () => 
     "src/secrets.ts": "1",
     "env.js": "1",
   });
-  expect(git(gitDirOf(root), "cat-file", "--batch", "--batch-all-objects")).not.toContain("HUSH");
+  expect(stored(root)).not.toContain("HUSH");
 });
 
 test("ignored files stay, by the project's rules or the user's", async () => {
@@ -68,7 +67,7 @@ test("nothing unsaved is removed to make way for a file", async () => {
     put(root, { build: null, conf: null, hollow: null, ...blockers, ".git/info/exclude": "lib\n" });
     mkdirSync(join(root, "hollow/empty"), { recursive: true });
   });
-  expect(leftAlone).toEqual(["build", "conf", "lib/a.js"]);
+  expect(leftAlone).toEqual(["build", "conf", "conf/.env", "lib/a.js"]);
   expect(files).toEqual({ ".gitignore": "*.log\n", hollow: "file", ...blockers });
   expect(contents(outside)).toEqual({});
 });
@@ -90,12 +89,13 @@ test("submodules and nested repositories stay, old or new", async () => {
 test("folders that the restore empties go, and others stay", async () => {
   const root = repo({ a: "1" });
   mkdirSync(join(root, "uploads"));
-  await after(root, { "new/deep/b": "2", "new/c": "3", "new/other/d": "4" });
+  await after(root, { "uploads/a": "1", "new/deep/b": "2", "new/c": "3", "new/other/d": "4" });
   expect(["uploads", "new"].map((name) => existsSync(join(root, name)))).toEqual([true, false]);
 });
 
 test("a store inside the work tree is not part of it", async () => {
-  const home = repo({ a: "1" }, process.env.HOME);
+  const home = repo({ a: "1" });
+  process.env.ATTRACTORFLOW_HOME = join(home, "store");
   const { id, undo } = await after(home, { a: "2" });
   expect((await restore(home, undo)).changes).toEqual([{ path: "a", action: "overwrite" }]);
   expect((await restore(home, id)).changes).toHaveLength(1);

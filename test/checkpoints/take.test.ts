@@ -5,9 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
 import { afterEach, expect, test, vi } from "vitest";
 import { deleteCheckpoints, expireCheckpoints } from "../../src/checkpoints/expire";
-import { checkpointsOf, gitDirOf, shelfOf, updateCheckpoints } from "../../src/checkpoints/repository";
+import { CheckpointRepository, checkpointsOf, updateCheckpoints } from "../../src/checkpoints/repository";
 import { storeDir, trajectoryPath } from "../../src/files/paths";
-import { cellIn, contents, git, put, repo, restore, take } from "../support/repo";
+import { cellIn, contents, put, repo, restore, stored, take } from "../support/repo";
 import { attractor, run } from "../support/run";
 import { attempt, playHooks, tests } from "../support/runs";
 import { ROOT, scratchDir } from "../support/scratch";
@@ -62,12 +62,12 @@ test("without git, it says so", async () => {
 test("simultaneous checkpoints all succeed, after a killed git too, and the store is private", async () => {
   const root = repo({ a: "1" });
   await take(root);
-  put(gitDirOf(root), { "index.lock": "" });
+  put(new CheckpointRepository(root).gitDir, { "packed-refs.lock": "" });
   const taken = await Promise.all([1, 2, 3, 4].map(() => take(root)));
   expect(taken.map(({ files }) => files)).toEqual([1, 1, 1, 1]);
   expect([marks(root).length, checkpointsOf(root).length]).toEqual([5, 5]);
-  const stored = globSync("**", { cwd: storeDir(), absolute: true, onlyFiles: false, dot: true });
-  expect(stored.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+  const written = globSync("**", { cwd: storeDir(), absolute: true, onlyFiles: false, dot: true });
+  expect(written.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
 });
 
 test("checkpoints and marks are bounded, and neither kind pushes out the other", async () => {
@@ -89,8 +89,8 @@ test("a deleted checkpoint's contents and mark go, and no steer offers it", asyn
   const first = await take(root);
   put(root, { a: "REGRETTED" });
   const second = await take(root);
-  await deleteCheckpoints(root, ({ id }) => id === second.id);
-  expect(git(gitDirOf(root), "cat-file", "--batch", "--batch-all-objects")).not.toContain("REGRETTED");
+  await deleteCheckpoints(new CheckpointRepository(root), ({ id }) => id === second.id);
+  expect(stored(root)).not.toContain("REGRETTED");
 
   const failing = ["a", "b", "c", "d"];
   const run = failing.flatMap((_, i) => [attempt(i), tests(failing.slice(0, i + 1), 10 - i)]);
@@ -112,5 +112,5 @@ test("old checkpoints expire, without making their session look recent", async (
 
   put(root, { ".": null });
   await expireCheckpoints(30, Date.now() + 31 * 86_400_000);
-  expect(existsSync(shelfOf(root))).toBe(false);
+  expect(existsSync(new CheckpointRepository(root).folder)).toBe(false);
 });

@@ -1,6 +1,7 @@
 // Real git repositories, and their files as plain values.
 import { execFileSync } from "node:child_process";
 import {
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -11,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { CheckpointRepository } from "../../src/checkpoints/repository";
 import { restoreCheckpoint } from "../../src/checkpoints/restore";
 import { takeCheckpoint } from "../../src/checkpoints/take";
 import { trajectoryFile } from "../../src/sessions/trajectory-file";
@@ -23,6 +25,7 @@ export const git = (cwd, ...args) =>
     cwd,
     encoding: "utf8",
     stdio: "pipe",
+    maxBuffer: 2 ** 26,
   });
 
 /** A value is a file's contents, `{ link }`, or null to remove the path. Whatever was there is replaced. */
@@ -64,6 +67,12 @@ export function contents(root, folder = "") {
     return [[path, stats.mode & 0o100 ? { executable: text } : text]];
   });
   return Object.fromEntries(entries);
+}
+
+/** The contents of every object in a work tree's checkpoint repository, whether or not a checkpoint holds it. */
+export function stored(root) {
+  const { gitDir } = new CheckpointRepository(root);
+  return existsSync(gitDir) ? git(gitDir, "cat-file", "--batch", "--batch-all-objects") : "";
 }
 
 export const cellIn = (project, sessionId = "s1") => trajectoryFile({ sessionId, agentId: null, project });

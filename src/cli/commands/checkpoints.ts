@@ -11,7 +11,7 @@ export function addCheckpointCommands(program: Command): void {
   program
     .command("restore")
     .description("put the files back as they were at a checkpoint; shows the changes first, and can be undone")
-    .argument("<id>", "the checkpoint")
+    .argument("<id>", 'the checkpoint, or "latest"')
     .option("-y, --yes", "do not ask")
     .option("--force", "also if HEAD has moved, or another agent is at work here")
     .addOption(jsonOption())
