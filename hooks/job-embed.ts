@@ -1,5 +1,4 @@
 import { runJob } from "../src/hooks/background";
-import { embedSession } from "../src/sessions/embed-session";
-import { tolerantSettings } from "../src/settings/settings";
+import { embed } from "../src/hooks/embed";
 
-runJob("embed", (sessionId = "") => embedSession(sessionId, tolerantSettings(), true));
+runJob("embed", (sessionId = "") => embed(sessionId, true));

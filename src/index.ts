@@ -6,6 +6,7 @@ import type { Progress } from "./embedding/install";
 import type { Replay } from "./library/replay";
 
 export type { Preview } from "./checkpoints/preview";
+export type { Problem } from "./detection/problems/problems";
 export { type Action, REGIMES, type Regime } from "./detection/regime";
 export { modelInstalled } from "./embedding/model";
 export { type AgentMonitor, createMonitor, type MonitorOptions, type Outcome, type ToolCall } from "./library/monitor";
@@ -18,7 +19,7 @@ export type { Checkpoint, Progress, Replay, Restored, RestoreOptions };
 export const installModel = async (onProgress?: (progress: Progress) => void): Promise<void> =>
   (await import("./embedding/install")).installModel(onProgress);
 
-/** Analyses a Claude Code transcript, or a folder of them: one result for each agent. It stores nothing. */
+/** Analyses a saved session, or a folder of them: one result for each agent. It stores nothing. */
 export const replay = async (path: string): Promise<Replay[]> => (await import("./library/replay")).replay(path);
 
 /** Those of the work tree that `folder` is in, oldest first. */

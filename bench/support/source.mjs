@@ -21,6 +21,7 @@ export function importSource(...modules) {
     bundle: true,
     platform: "node",
     write: false,
+    mainFields: ["module", "main"],
     external: ["./load"],
   }).outputFiles;
   const module = {};
@@ -28,11 +29,11 @@ export function importSource(...modules) {
   return module.exports;
 }
 
-/** The detection benchmark, which is kept apart from the project. Exits if it is not there. */
+/** The detection benchmark, which is kept apart from the project. Fails if it is not there. */
 export async function evalSets() {
   if (!existsSync(EVAL)) {
-    console.log("Skipped: ../shared/eval is not there.");
-    process.exit(0);
+    console.error(`The benchmark's data is not in ${EVAL}.`);
+    process.exit(1);
   }
   const load = (name) => import(pathToFileURL(join(EVAL, name)));
   const [{ readCases }, metrics] = await Promise.all([load("cases.mjs"), load("metrics.mjs")]);
@@ -41,17 +42,23 @@ export async function evalSets() {
   return { path, cases: (set) => readCases(path(set)), ...metrics };
 }
 
-const { Monitor, trajectoryInMemory } = importSource("monitor/monitor", "monitor/store");
+const { Monitor, trajectoryInMemory, readResult } = importSource(
+  "monitor/monitor",
+  "monitor/store",
+  "clients/claude-code/results",
+);
 
 /** Plays one of its cases to a monitor, and resolves to each step's verdict. */
-export async function playCase({ goal, steps }, options = {}) {
-  const store = trajectoryInMemory({ sessionId: "bench", agentId: null, project: null });
+export async function playCase({ goal, steps, cwd = "/repo" }, options = {}) {
+  const store = trajectoryInMemory({ sessionId: "bench", agentId: null, project: cwd });
   const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model: loadModel, ...options });
+  const observe = (event) => monitor.observe({ agentId: null, at: 1, ...event });
   const verdicts = [];
-  if (goal) await monitor.observe({ type: "prompt", text: goal, at: 1 });
-  for (const { tool, input, output, error, prompt } of steps) {
-    if (prompt) await monitor.observe({ type: "prompt", text: prompt, at: 1 });
-    verdicts.push(await monitor.calls([{ id: "call", tool, input, output, flagged: error }], 1));
+  if (goal) await observe({ type: "prompt", text: goal });
+  for (const { tool, input, output, error, prompt, compacted } of steps) {
+    if (compacted) await observe({ type: "compaction" });
+    if (prompt) await observe({ type: "prompt", text: prompt });
+    verdicts.push(await observe({ type: "batch", calls: [{ id: "call", tool, input, ...readResult(output, error) }] }));
   }
   return verdicts;
 }

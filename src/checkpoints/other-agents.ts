@@ -55,7 +55,7 @@ const isOfClient = (sessionId: string, project: string) =>
 function lastCallAt(sessionId: string): number {
   try {
     const session = readSession(sessionId);
-    const agents = session ? [session.main, ...session.subagents].filter(({ stopped }) => !stopped) : [];
+    const agents = session ? [session.main, ...session.subagents].filter(({ run }) => !run.ending) : [];
     return Math.max(0, ...agents.map(({ steps }) => steps.findLast(({ kind }) => kind !== "state")?.at ?? 0));
   } catch {
     // Another session's damaged file must not stand in the way of a restore.

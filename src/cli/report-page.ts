@@ -1,5 +1,6 @@
 // Writes the page for `replay`, `demo` and `portrait`.
 
+import type { SessionFiles } from "../clients/saved";
 import type { Trajectory } from "../monitor/trajectory";
 import { type Computed, compute } from "../monitor/vectors";
 import { type PageContext, reportPage } from "../reports/html/report-page";
@@ -17,8 +18,8 @@ export async function writeReplayPage(path: string, report: Report, context: Con
   await write(path, report, await replayTraces(report.sessions, options), context, options);
 }
 
-export async function writeSamplesPage(path: string, files: string[], options: ReplayOptions) {
-  const reporter = new Reporter(files, options);
+export async function writeSamplesPage(path: string, files: SessionFiles[], options: ReplayOptions) {
+  const reporter = new Reporter(options);
   const agents = [];
   for (const file of files) agents.push(...(await reporter.read(file)));
   await writeReplayPage(path, summarise(agents), { scope: "The sample sessions", notes: [], live: false }, options);

@@ -1,78 +1,54 @@
-// What one step shows: evidence of trouble, or else a healthy regime.
-import { embeddedText, type Step } from "../steps/step";
-import { PROSE_RULE } from "./episodes";
-import type { Evidence, Rule, Scene } from "./evidence/rule";
-import { hasFailed } from "./failures";
-import { isExpected } from "./goal";
-import { healthyRegime, type Reading, TOO_FEW } from "./healthy";
-import { classifyProse } from "./prose/classify";
-import { prescribe } from "./regime";
-import { describeTrap, findTrap } from "./traps";
+// What one step shows: enough evidence of trouble, or else a healthy regime.
+import { type Cause, findCause } from "./causes";
+import { drift } from "./evidence/drift";
+import { type Context, type Evidence, FAINT, type Finder } from "./evidence/evidence";
+import { falseCommit } from "./evidence/false-commit";
+import { noProgress } from "./evidence/no-progress";
+import { nothingNew } from "./evidence/nothing-new";
+import { revertedEdit } from "./evidence/reverted-edit";
+import { sameResult } from "./evidence/same-result";
+import { weakenedTests } from "./evidence/weakened-tests";
+import type { Reading } from "./healthy";
+import { thresholdFor } from "./policy";
+
+/** Of several that are enough, the first speaks, so the more telling ones come first. */
+export const FINDERS: Finder[] = [weakenedTests, falseCommit, revertedEdit, sameResult, noProgress, nothingNew, drift];
+
+/** The share of the second strongest evidence that is added to the strongest. */
+export const MIX = { second: 0.3 };
 
 export interface Assessment {
-  step: Step;
-  /** Undefined if the step says nothing about the run. */
+  trouble?: Evidence;
+  /** Tests were weakened. That goes on record even if the user wants no steers about it. */
+  weakening?: Evidence;
+  /** The regime if there is no trouble. Undefined if the step says nothing about it. */
   reading?: Reading;
-  trouble?: Evidence & { rule: string; history?: string };
+  /** Texts whose vectors might show trouble. */
+  needs: string[];
 }
 
-export interface Surroundings extends Pick<Scene, "goal" | "vectors" | "traps"> {
-  rules: Rule[];
-  window: number;
+/** Evidence of the `muted` kinds is left out. */
+export function assess(context: Context, muted: string[] = []): Assessment {
+  const results = FINDERS.flatMap((find) => find(context) ?? []);
+  const weighed = results.flatMap((result) => ("needs" in result ? [] : weigh(result, context)));
+  const weakening = weighed.find(({ evidence, weight }) => evidence.losses && weight >= 1)?.evidence;
+  const found = weighed.filter(({ evidence }) => !muted.includes(evidence.kind));
+  const [strongest, second] = found.toSorted((a, b) => b.weight - a.weight);
+  const mixed = (strongest?.weight ?? 0) + (second && second.weight >= FAINT ? MIX.second * second.weight : 0);
+  const chosen = found.find(({ weight }) => weight >= 1) ?? (mixed >= 1 ? strongest : undefined);
+  if (!chosen) return { weakening, needs: results.flatMap((result) => ("needs" in result ? result.needs : [])) };
+  return {
+    weakening,
+    trouble: { ...chosen.evidence, advice: chosen.cause?.text ?? chosen.evidence.advice },
+    needs: [],
+  };
 }
 
-const SCENE_STEPS = 40;
-
-const isWork = ({ kind }: Step) => kind !== "note" && kind !== "refused" && kind !== "state";
-
-/** `history` ends with the step to assess. */
-export function assess(history: Step[], step: Step, { rules, window, ...given }: Surroundings): Assessment {
-  const sinceGoal = history.filter(({ n }) => n >= (given.goal?.from ?? 0) && n <= step.n);
-  if (step.kind === "state")
-    return assessStates(
-      sinceGoal.filter(({ kind }) => kind === "state"),
-      step,
-      given,
-      window,
-    );
-  if (!isWork(step)) return { step };
-
-  const scene = { ...given, last: step, steps: sinceGoal.filter(isWork).slice(-SCENE_STEPS) };
-  const reading = healthyRegime(
-    scene.steps.length < 3 ? history.filter((each) => isWork(each) && each.n <= step.n) : scene.steps,
-  );
-  for (const rule of rules) {
-    const evidence = rule.find(scene);
-    if (!evidence || isExpected(evidence.failing, given.goal)) continue;
-    const trap = hasFailed(step) && evidence.failing === step && findTrap(step, scene);
-    return { step, reading, trouble: { ...evidence, rule: rule.name, history: trap ? describeTrap(trap) : undefined } };
-  }
-  return { step, reading };
-}
-
-/** Prose has no results to compare, so the geometry decides. */
-function assessStates(
-  all: Step[],
-  step: Step,
-  { goal, vectors }: Pick<Scene, "goal" | "vectors">,
-  window: number,
-): Assessment {
-  const states = all.slice(-Math.max(SCENE_STEPS, window + 2));
-  const texts = states.map(embeddedText);
-  const points = vectors([...texts, ...(goal ? [goal.text] : [])]);
-  if (states.length < 3) return { step, reading: TOO_FEW };
-  if (!points)
-    return {
-      step,
-      reading: { regime: "UNKNOWN", reason: "States in prose need the embedding model, which is missing." },
-    };
-  const { regime, reason, shownBy, troubled } = classifyProse(points.slice(0, states.length), {
-    window,
-    texts,
-    goal: points[states.length],
-  });
-  if (!troubled) return { step, reading: { regime, reason } };
-  const advice = prescribe(regime, troubled).prescription;
-  const steps = states.filter((_, i) => shownBy.includes(i));
-  return { step, trouble: { rule: PROSE_RULE, regime, steps, finding: reason, advice } };
+function weigh(evidence: Evidence, context: Context): { evidence: Evidence; cause?: Cause; weight: number } {
+  const cause = findCause(evidence, context);
+  return {
+    evidence,
+    cause,
+    weight: (evidence.strength * (cause?.boost ?? 1)) / thresholdFor(evidence, context) + 1e-9,
+  };
 }

@@ -1,106 +1,110 @@
 // An episode is one stretch of trouble, from its first evidence to its end. It decides when to speak.
-import * as z from "zod/mini";
-import * as field from "../files/fields";
-import { isStep, type Step } from "../steps/step";
-import type { Assessment } from "./assess";
-import type { Rule } from "./evidence/rule";
-import { clears, hasFailed, isSameFailure, rechecks } from "./failures";
-import { REGIMES } from "./regime";
+import type { EvidenceKind } from "../settings/evidence-kinds";
+import { type FailedStep, hasFailed, type Step } from "../steps/step";
+import type { Evidence } from "./evidence/evidence";
+import { clears, improves, likeness, repeats } from "./failures";
+import type { Regime } from "./regime";
 
-const regime = z.enum(REGIMES);
-
-const steerSchema = z.object({
-  step: field.number,
-  toolUseId: field.text,
-  regime,
+export interface Steer {
+  step: number;
+  toolUseId: string;
+  regime: Regime;
   /** 1 to 3, each firmer than the last. */
-  level: field.number,
-  text: field.text,
-});
+  level: number;
+  text: string;
+}
 
-export const episodeSchema = z.object({
-  rule: field.text,
-  regime,
-  finding: field.text,
+export interface Episode {
+  kind: EvidenceKind;
+  regime: Regime;
+  finding: string;
   /** The steps that show it, as last seen. */
-  steps: z.array(field.number),
-  /** The first step that showed it, and the last at which a rule found it. */
-  first: field.number,
-  last: field.number,
+  steps: number[];
+  /** The first step that showed it, and the last at which there was enough evidence. */
+  first: number;
+  last: number;
   /** The latest step with the failure that it is about. */
-  failing: z.optional(z.custom<Step>(isStep)),
-  steers: z.array(steerSchema),
-  end: z.optional(z.object({ step: field.number, outcome: z.enum(["fixed", "moved-on", "new-goal"]) })),
-});
+  failing?: FailedStep;
+  steers: Steer[];
+  /** The user has said that it is no trouble. */
+  muted?: true;
+  end?: { step: number; outcome: "fixed" | "moved-on" | "new-goal" };
+}
 
-export type Episode = z.infer<typeof episodeSchema>;
-export type Steer = z.infer<typeof steerSchema>;
-
-/** The rule of an episode found in states recorded as prose. */
-export const PROSE_RULE = "geometry";
 export const MAX_STEERS = 3;
 /** Steps for the agent to act on a steer before the next. */
 const COOLDOWN = 5;
 /** Steps without evidence, after which the run is no longer in the episode's regime. */
 export const FADES_AFTER = 6;
-/** An unresolved failure stays open for longer, but not for ever. */
+/** A check that is left failing stays open for longer, but not for ever. */
 const FAILURE_FADES_AFTER = 40;
 
 export const openEpisode = (episodes: Episode[]): Episode | undefined =>
   episodes.at(-1)?.end ? undefined : episodes.at(-1);
 
 /** Opens, extends or ends an episode. Returns the one that this step's evidence belongs to. */
-export function follow(episodes: Episode[], { step, trouble }: Assessment, rules: Rule[]): Episode | undefined {
+export function follow(episodes: Episode[], step: Step, trouble: Evidence | undefined): Episode | undefined {
   const open = openEpisode(episodes);
   // What an agent says of itself does not outweigh what its tools show.
-  if (step.kind === "state" && open && open.rule !== PROSE_RULE && step.n - open.last < FADES_AFTER) return undefined;
+  const onlySays = step.kind === "state" && open !== undefined && open.kind !== "geometry";
+  if (onlySays && (!trouble || step.n - open.last < FADES_AFTER)) return undefined;
   if (!trouble) {
-    if (open && (step.kind !== "state" || open.rule === PROSE_RULE)) watchForEnd(open, step, rules);
+    if (open) watchForEnd(open, step);
     return undefined;
   }
+  const { kind, regime, finding } = trouble;
   const steps = trouble.steps.map(({ n }) => n);
-  const failing = trouble.failing && lighten(trouble.failing);
-  const seen = { rule: trouble.rule, regime: trouble.regime, finding: trouble.finding, steps, last: step.n };
+  const failing = trouble.failing && withoutBulk(trouble.failing);
+  const seen = { kind, regime, finding, steps, last: step.n };
   const first = steps[0] ?? step.n;
   const previous = episodes.at(-1);
-  const sameFailure =
-    open?.failing && hasFailed(open.failing) && trouble.failing && isSameFailure(open.failing, trouble.failing);
-  if (previous && (sameFailure || (first <= previous.last && previous.end?.outcome !== "fixed"))) {
+  if (previous && continues(previous, trouble)) {
     return Object.assign(previous, seen, { failing: failing ?? previous.failing, end: undefined });
   }
   if (open) open.end = { step: step.n, outcome: "moved-on" };
-  episodes.push({ ...seen, first, failing, steers: [] });
+  const muted = episodes.some((earlier) => earlier.muted && isSameTrouble(earlier, trouble)) || undefined;
+  episodes.push({ ...seen, first, failing, steers: [], muted });
   return episodes.at(-1);
 }
 
-const lighten = <T extends Step>(step: T): T => ({ ...step, prints: undefined, vector: undefined });
+function isSameTrouble(episode: Episode, { kind, failing }: Evidence): boolean {
+  if (episode.failing && failing) return likeness(episode.failing, failing) > 0;
+  return episode.kind === kind && !episode.failing && !failing;
+}
 
-function watchForEnd(episode: Episode, step: Step, rules: Rule[]): void {
-  const end = (outcome: "fixed" | "moved-on") => {
-    episode.end = { step: step.n, outcome };
-  };
+function continues(episode: Episode, trouble: Evidence): boolean {
+  // Weakening the tests is news, even in the middle of a loop.
+  if ((episode.kind === "weakened-tests") !== (trouble.kind === "weakened-tests")) return false;
+  if (!episode.end && trouble.failing && isSameTrouble(episode, trouble)) return true;
+  return (
+    (trouble.steps[0]?.n ?? 0) <= episode.last &&
+    episode.end?.outcome !== "fixed" &&
+    episode.end?.outcome !== "new-goal"
+  );
+}
+
+const withoutBulk = (step: FailedStep): FailedStep => ({ ...step, lineHashes: undefined, vector: undefined });
+
+function watchForEnd(episode: Episode, step: Step): void {
   const { failing } = episode;
   const quiet = step.n - episode.last;
-  const endedBy = rules.find(({ name }) => name === episode.rule)?.endedBy;
-  if (endedBy) {
-    if (endedBy(step)) end("fixed");
-  } else if (!failing || !hasFailed(failing)) {
-    if (quiet >= FADES_AFTER || step.kind === "state") end("moved-on");
-  } else if (clears(step, failing)) end("fixed");
-  else if (hasFailed(step) && isSameFailure(step, failing)) episode.failing = lighten(step);
-  else if (
-    hasFailed(step) &&
-    rechecks(step, failing) &&
-    (quiet >= FADES_AFTER || step.failure.size < failing.failure.size)
-  )
-    end("moved-on");
-  else if (quiet >= (failing.check ? FAILURE_FADES_AFTER : FADES_AFTER) && step.n - failing.n >= FADES_AFTER)
-    end("moved-on");
+  let outcome: "fixed" | "moved-on" | undefined;
+  if (!failing) {
+    if (quiet >= FADES_AFTER || step.kind === "state") outcome = "moved-on";
+  } else if (clears(step, failing)) outcome = "fixed";
+  else if (hasFailed(step) && improves(step, failing)) outcome = "moved-on";
+  else if (hasFailed(step) && likeness(step, failing) > 0) episode.failing = withoutBulk(step);
+  else if (hasFailed(step) && repeats(step, failing) && quiet >= FADES_AFTER) outcome = "moved-on";
+  else if (quiet >= (failing.checks ? FAILURE_FADES_AFTER : FADES_AFTER) && step.n - failing.n >= FADES_AFTER)
+    outcome = "moved-on";
+  if (outcome) episode.end = { step: step.n, outcome };
 }
 
 /** The agent must have had time to act on the last steer, and to be told again it must have gone on regardless. */
 export function isTimeToSpeak(episodes: Episode[], episode: Episode, step: Step): boolean {
+  const told = episode.steers.at(-1)?.step;
+  if (told === undefined && episode.kind === "weakened-tests") return true;
   const latest = episodes.findLast(({ steers }) => steers.length > 0)?.steers.at(-1);
-  const told = episode.steers.at(-1)?.step ?? 0;
-  return (!latest || step.n - latest.step >= COOLDOWN) && episode.steps.filter((n) => n > told).length >= 2;
+  const hadTime = !latest || step.n - latest.step >= COOLDOWN;
+  return hadTime && (told === undefined || episode.steps.filter((n) => n > told).length >= 2);
 }

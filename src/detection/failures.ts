@@ -1,45 +1,65 @@
 // How one failure relates to what came after it.
-import type { Failure, Step } from "../steps/step";
+import { includes, reaches } from "../steps/input/checks";
+import type { FailedStep, Failure, Step } from "../steps/step";
 
-export type FailedStep = Step & { failure: Failure };
-/** As much of a failed step as an episode or a trap remembers. */
-export type Failing = Pick<FailedStep, "failure" | "call" | "kind" | "label" | "check" | "counts" | "file">;
+/** As much of a step as is remembered once it has left the buffer. */
+export type Result = Pick<Step, "call" | "action" | "kind" | "outcome" | "checks" | "counts" | "failure" | "running">;
 
-export const hasFailed = (step: Step): step is FailedStep => step.failure !== undefined;
+const sharedErrors = (a: Pick<Failure, "errors">, b: Pick<Failure, "errors">) =>
+  a.errors.filter((error) => b.errors.includes(error)).length;
 
-const TRANSIENT =
-  /rate.?limit|too many requests|\b(?:429|50[234])\b|retry|try again|temporar|not (?:ready|yet)|timed? ?out|refused|connect|unavailable|starting|\block|busy/i;
+/** The share of the shorter list of error lines that the other has too. Two filters show two parts of one failure. */
+export const overlap = (a: Pick<Failure, "errors">, b: Pick<Failure, "errors">): number =>
+  sharedErrors(a, b) / (Math.min(a.errors.length, b.errors.length) || 1);
 
-/** Whether it reads like something that waiting may cure. */
-export const isTransient = ({ line }: Failure): boolean => TRANSIENT.test(line);
-
-export const isSyntaxError = ({ line }: Failure): boolean => /syntax ?error|IndentationError|TabError/i.test(line);
-
-/** The share of their lines that two failures have in common, from 0 to 1. */
-export function overlap(a: Failure, b: Failure): number {
-  const shared = a.keys.filter((key) => b.keys.includes(key)).length;
-  return shared / (a.keys.length + b.keys.length - shared);
+/** Whether the two counted the same things, so that their totals can be compared. */
+export function areComparable(a: Result, b: Result): boolean {
+  if (!a.counts || a.counts.unit !== b.counts?.unit) return false;
+  const [one, other] = [a.checks?.[0], b.checks?.[0]];
+  return a.call === b.call || one?.key === other?.key || (testsRun(a) > 0 && testsRun(a) === testsRun(b));
 }
 
-export function isSameFailure(a: Failing, b: Failing): boolean {
-  if (a.counts && b.counts && (a.counts.failed !== b.counts.failed || a.counts.passed !== b.counts.passed))
-    return false;
-  const share = overlap(a.failure, b.failure);
-  return share >= 0.6 && (a.call !== b.call || a.failure.size === b.failure.size);
+export const testsRun = ({ counts }: Pick<Step, "counts">): number =>
+  counts && counts.unit !== "errors" ? counts.failed + counts.passed : 0;
+
+/** Whether fewer things fail than did, or more pass. */
+export function improves(later: Result, earlier: Result): boolean {
+  if (!later.counts || !earlier.counts || !areComparable(later, earlier)) return false;
+  return later.counts.failed < earlier.counts.failed || later.counts.passed > earlier.counts.passed;
 }
 
-const testsRun = ({ counts }: Pick<Step, "counts">) => counts && counts.failed + counts.passed;
+/** From 0 to 1: how sure it is that two steps failed in the same way. */
+export function likeness(a: Result & Pick<FailedStep, "failure">, b: Result & Pick<FailedStep, "failure">): number {
+  const [ours, theirs] = [a.failure.errors.length, b.failure.errors.length];
+  const shared = sharedErrors(a.failure, b.failure);
+  const sameTotals =
+    areComparable(a, b) && a.counts?.failed === b.counts?.failed && a.counts?.passed === b.counts?.passed;
+  if (ours === 0 || theirs === 0) return sameTotals || (ours === theirs && a.call === b.call && !a.counts) ? 0.8 : 0;
+  if (shared === Math.min(ours, theirs)) return ours === theirs || sameTotals ? 1 : 0.8;
+  return shared * 2 >= Math.min(ours, theirs) ? 0.6 : 0;
+}
 
-/** Whether `step` repeats the check that `failing` was, or one at least as wide. */
-export function rechecks(step: Step, failing: Failing): boolean {
-  if (failing.file && (failing.kind === "edit" || failing.kind === "read"))
-    return step.kind === failing.kind && step.file === failing.file;
-  if (step.call === failing.call) return true;
-  if (!step.check || step.check !== failing.check) return false;
-  if (!step.counts && failing.counts) return step.label.split(" ", 1)[0] === failing.label.split(" ", 1)[0];
-  return (testsRun(step) ?? 0) >= (testsRun(failing) ?? 0);
+/** Whether `step` does again what `earlier` did, or something at least as wide. */
+export function repeats(step: Result, earlier: Result): boolean {
+  if (earlier.kind === "edit" || earlier.kind === "read") return step.action === earlier.action;
+  if (step.call === earlier.call) return true;
+  const [narrow] = earlier.checks ?? [];
+  if (!narrow || !step.checks) return false;
+  return step.checks.some((wide) => {
+    if (!reaches(wide, narrow) || (wide.excludes && !narrow.excludes)) return false;
+    // A command that did not get as far as running anything was wrong, and the next is its correction.
+    if (narrow.kind === "test" && !earlier.counts && earlier.failure?.kind?.startsWith("missing")) return true;
+    const bothCounted = step.counts?.unit === "tests" && earlier.counts?.unit === "tests";
+    if (!bothCounted || wide.targets.length === 0) return includes(wide, narrow);
+    return testsRun(step) >= testsRun(earlier) && (includes(wide, narrow) || testsRun(step) === testsRun(earlier));
+  });
 }
 
 /** Whether `step` shows that the failure is gone. */
-export const clears = (step: Step, failing: Failing): boolean =>
-  !step.failure && step.kind !== "refused" && rechecks(step, failing) && (!step.check || step.passed === true);
+export function clears(step: Result, failed: Result): boolean {
+  if (step.failure || step.running || step.outcome === "refused" || !repeats(step, failed)) return false;
+  const [check] = step.checks ?? [];
+  return (
+    !check || check.guessed === true || (step.outcome === "ok" && (step.counts?.unit !== "tests" || testsRun(step) > 0))
+  );
+}

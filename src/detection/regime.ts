@@ -19,13 +19,13 @@ const PRESCRIPTIONS = {
     action: "CONTINUE",
     prescription: "Fine while designing; once editing has begun, commit to one approach.",
   },
-  CYCLING: { action: "CONTINUE", prescription: "Fine while the results move; perturb when they do not." },
-  STUCK: { action: "PERTURB", prescription: "Question an assumption, or call explorer-agent." },
+  CYCLING: { action: "CONTINUE", prescription: "Carry on while each round gets further." },
+  STUCK: { action: "PERTURB", prescription: "Check something that you have been taking for granted." },
   OSCILLATING: {
     action: "BREAK_SYMMETRY",
-    prescription: "Add a constraint that rules one side out.",
+    prescription: "Write down what each side needs, and choose one.",
   },
-  PLATEAU: { action: "NUDGE", prescription: "Add one small, specific constraint." },
+  PLATEAU: { action: "NUDGE", prescription: "Find what limits the result, and change only that." },
   DIVERGING: { action: "RESTORE_CHECKPOINT", prescription: "Go back to the last checkpoint, and to the goal." },
 } as const satisfies Record<Regime, { action: string; prescription: string }>;
 

@@ -1,4 +1,15 @@
-import { closeSync, lstatSync, mkdirSync, openSync, readdirSync, readFileSync, readSync, rmdirSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmdirSync,
+} from "node:fs";
 
 export const PRIVATE_FILE = 0o600;
 
@@ -58,6 +69,24 @@ export function readHead(path: string, bytes: number): string {
   try {
     const buffer = Buffer.allocUnsafe(bytes);
     return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, bytes, 0));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A file's text, or only `bytes` from each end of a larger one. The cut falls between lines. */
+export function readEnds(path: string, bytes: number): string {
+  // Opening a named pipe would wait for its writer.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const { size } = fstatSync(descriptor);
+    const read = (position: number, length: number) => {
+      const buffer = Buffer.allocUnsafe(length);
+      return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, length, position));
+    };
+    if (size <= 2 * bytes) return read(0, size);
+    const [head, tail] = [read(0, bytes), read(size - bytes, bytes)];
+    return head.slice(0, head.lastIndexOf("\n") + 1) + tail.slice(tail.indexOf("\n") + 1);
   } finally {
     closeSync(descriptor);
   }

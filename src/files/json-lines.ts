@@ -1,20 +1,15 @@
 // Streams a JSON Lines file whose writer may have been killed, or may have raced with another.
-import { createReadStream } from "node:fs";
 
 /** Longer lines are skipped. The largest real ones, which hold images, are a tenth of this. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const NEWLINE = 10;
 const MAX_SEAMS = 8;
 
-export interface LinesOptions {
-  /** Begin at this byte. */
-  start?: number;
-  /** Called for each line that yields nothing, or only part of what it held. */
-  onUnreadable?: () => void;
-}
-
-/** Yields the values in each chunk of the file together, which is much quicker than one at a time. */
-export async function* readJsonLines(path: string, { start, onUnreadable }: LinesOptions = {}) {
+/**
+ * Yields the values in each chunk together, which is much quicker than one at a time. `onUnreadable` is called for each
+ * line that yields nothing, or only part of what it held.
+ */
+export async function* readJsonLines(bytes: AsyncIterable<Buffer>, onUnreadable?: () => void) {
   let pieces: Buffer[] = [];
   let size = 0;
 
@@ -26,7 +21,7 @@ export async function* readJsonLines(path: string, { start, onUnreadable }: Line
     size = 0;
   }
 
-  for await (const chunk of createReadStream(path, { start, highWaterMark: 512 * 1024 }) as AsyncIterable<Buffer>) {
+  for await (const chunk of bytes) {
     const values: unknown[] = [];
     for (let from = 0; from < chunk.length; ) {
       const end = chunk.indexOf(NEWLINE, from);

@@ -7,7 +7,6 @@ import { readHead } from "./files";
 
 export const storeDir = (): string => resolve(process.env.ATTRACTORFLOW_HOME || join(homedir(), ".attractorflow"));
 export const cacheDir = (): string => resolve(process.env.ATTRACTORFLOW_CACHE || join(storeDir(), "cache"));
-export const clientDir = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 export const configPath = (): string => join(storeDir(), "config.json");
 
 const LOG_LINE = /^\d{4}-\d\d-\d\dT[\d:.]+Z\t[\w -]+\t/;

@@ -1,55 +1,29 @@
-// What every hook does around its own job: read the payload, print at most one JSON object, and exit 0 whatever happens.
+// What every blocking hook does: read the payload, print at most one JSON object, and exit 0 whatever happens.
 import { writeSync } from "node:fs";
-import { type Payload, parsePayload } from "../clients/claude-code/payload";
+import type { HookReply, Hooks } from "../clients/client";
 import { logError } from "../files/log";
 import { readStdin } from "../files/stdin";
 import { currentSessionId } from "../sessions/session-name";
-import { loadSettings, type Settings } from "../settings/settings";
+import { loadSettings, settingsNotice } from "../settings/settings";
+import { respond } from "./respond";
 
-export interface HookCall {
-  payload: Payload;
-  settings: Settings;
-  project: string | null;
-  /** Null for the main agent. */
-  agentId: string | null;
-  now: number;
-}
-
-export interface HookReply {
-  /** For the agent's next request. */
-  context?: string;
-  /** For the user's screen. */
-  notice?: string;
-  /** Stops the agent, for this reason. */
-  halt?: string;
-}
-
-export type Hook = (call: HookCall) => Promise<HookReply | undefined>;
-
-export async function runHook(event: string, hook: Hook): Promise<void> {
-  const log = (error: unknown) => logError(event, error);
+export async function runHook(hooks: Hooks): Promise<void> {
+  let source = "hook";
+  const log = (error: unknown) => logError(source, error);
   process.on("uncaughtException", log);
   try {
-    const payload = parsePayload(readStdin());
-    const project = process.env.CLAUDE_PROJECT_DIR || payload.cwd || null;
+    const call = hooks.read(readStdin(), Date.now());
+    source = call.name;
     const settings = loadSettings(
-      { sessionId: currentSessionId(payload.session_id), project: project ?? undefined },
+      { sessionId: currentSessionId(call.sessionId), project: call.project ?? undefined },
       log,
     );
-    if (settings.mode === "off") return;
-    const reply = await hook({ payload, settings, project, agentId: payload.agent_id || null, now: Date.now() });
-    if (settings.mode !== "observe" && (reply?.context || reply?.notice || reply?.halt)) print(event, reply);
+    let reply: HookReply = {};
+    if (settings.unreadable) reply = { notice: call.showsNotices ? settingsNotice(settings) : undefined };
+    else if (settings.mode !== "off" && call.events.length > 0) reply = await respond(call, settings, hooks);
+    // Not process.stdout, whose streams take longer to load than the rest of a hook takes to run.
+    if (reply.context || reply.notice || reply.halt) writeSync(1, hooks.reply(call, reply));
   } catch (error) {
     log(error);
   }
-}
-
-function print(hookEventName: string, { context, notice, halt }: HookReply): void {
-  const output = {
-    ...(halt && { continue: false, stopReason: halt }),
-    systemMessage: notice,
-    hookSpecificOutput: context ? { hookEventName, additionalContext: context } : undefined,
-  };
-  // Not process.stdout, whose streams take longer to load than the rest of a hook takes to run.
-  writeSync(1, JSON.stringify(output));
 }

@@ -1,9 +1,11 @@
 // A monitor that any agent framework can feed. It takes the same path as the hooks do.
 import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { recordCompaction } from "../monitor/record";
+import { textOf } from "../clients/content";
+import { readAnyResult } from "../clients/results";
+import type { Problem } from "../detection/problems/problems";
+import { problemsOf } from "../monitor/problems";
 import { loadSettings, MODES, type Mode } from "../settings/settings";
-import { textOf } from "../steps/content";
 import { inOrder } from "../tools/in-order";
 import { outcomeOf } from "../tools/regime";
 import { targetsIn } from "../tools/target";
@@ -43,6 +45,10 @@ export interface AgentMonitor {
   toolCalls(calls: ToolCall[]): Promise<Outcome & { green: boolean }>;
   /** The agent's context was cut short, so reading things again is not going in circles. */
   compacted(): Promise<void>;
+  /** The message that ends a turn. Resolves to what stands between the run and a clean verdict: nothing, if it is empty. */
+  finalMessage(text: string): Promise<Problem[]>;
+  /** Begins a new run under the same name. Earlier steps stay on record, and are no evidence about it. */
+  newRun(): Promise<void>;
   /** The monitor of one of this session's subagents. */
   subagent(id: string): AgentMonitor;
   recordState(text: string, goal?: string): Promise<Outcome>;
@@ -95,27 +101,37 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
   function monitorOf(agentId: string | null): AgentMonitor {
     const target = targetFor(session ?? "in-memory", agentId);
     const { monitor } = target;
+    const now = () => ({ agentId, at: Date.now() });
     const ask = <R>(tool: { call(of: typeof target, input: unknown): Promise<R> }, input = {}) =>
       queue(() => tool.call(target, input));
     return {
       async prompt(text) {
         const said = checked(z.string("the prompt must be text"), text);
-        await queue(() => monitor.observe({ type: "prompt", text: said, agentId, at: Date.now() }));
+        await queue(() => monitor.observe({ type: "prompt", text: said, ...now() }));
       },
       async toolCalls(calls) {
         const batch = checked(callsSchema, calls).map(({ id = "", tool, input, output, failed }) => ({
           id,
           tool,
           input,
-          output: outputText(output),
-          flagged: failed || output instanceof Error,
+          ...readAnyResult(outputText(output), failed || output instanceof Error),
         }));
         return queue(async () => {
-          const verdict = await monitor.calls(batch, Date.now());
+          const verdict = await monitor.observe({ type: "batch", calls: batch, ...now() });
           return { ...outcomeOf(monitor.store.read(), verdict), green: verdict.green };
         });
       },
-      compacted: () => queue(() => monitor.store.update(recordCompaction)),
+      async finalMessage(text) {
+        const said = checked(z.string("the final message must be text"), text);
+        return queue(async () => {
+          const { problems = [] } = await monitor.observe({ type: "final", text: said, ...now() });
+          return agentId === null
+            ? problemsOf({ main: monitor.store.read(), subagents: target.subagents() })
+            : problems;
+        });
+      },
+      compacted: async () => void (await queue(() => monitor.observe({ type: "compaction", ...now() }))),
+      newRun: async () => void (await queue(() => monitor.observe({ type: "start", resumed: false, ...now() }))),
       subagent: (id) => monitorOf(checked(word("a subagent's id"), id)),
       recordState: (state_text, goal_text) => ask(TOOLS.record_state, { state_text, goal_text }),
       getRegime: () => ask(TOOLS.get_regime),

@@ -3,13 +3,14 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod/mini";
 import { name, version } from "../../package.json";
+import { followClientSession, workingProject } from "../clients/surroundings";
+import { currentSessionId } from "../sessions/session-name";
 import { chooseSessionId } from "../sessions/sessions";
 import { loadSettings } from "../settings/settings";
 import { messageOf } from "../text/text";
 import { inOrder } from "../tools/in-order";
 import { manualSessionId, requireAgent, targetsIn } from "../tools/target";
 import { TOOLS } from "../tools/tools";
-import { followClient } from "./session";
 
 const agentId = z
   .string("agent_id must be text")
@@ -19,15 +20,15 @@ const agentId = z
   );
 
 export async function serve({ session }: { session?: string }): Promise<void> {
-  const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd();
-  const clientSession = followClient();
+  const folder = workingProject();
+  const clientSession = followClientSession();
   const onModelError = (error: unknown) => console.error(`attractor: ${messageOf(error)}`);
-  const { persist } = loadSettings();
-  const targetFor = targetsIn(folder, { ...loadSettings({ sessionId: session, project: folder }), onModelError });
+  const settings = loadSettings({ sessionId: session, project: folder });
+  const targetFor = targetsIn(folder, { ...settings, onModelError });
   const queue = inOrder();
   const server = new McpServer({ name, version });
   // With no session named, questions are about the project's latest, until this server has states of its own.
-  let hasStates = !persist;
+  let hasStates = !settings.persist;
 
   for (const [tool, { description, shape, call }] of Object.entries(TOOLS)) {
     const records = tool === "record_state";
@@ -39,7 +40,8 @@ export async function serve({ session }: { session?: string }): Promise<void> {
     server.registerTool(`attractorflow_${tool}`, { description, inputSchema, annotations }, (input) =>
       queue(async () => {
         hasStates ||= records;
-        const sessionId = session ?? clientSession() ?? (hasStates ? undefined : chooseSessionId(undefined, folder));
+        const sessionId =
+          session ?? currentSessionId(clientSession()) ?? (hasStates ? undefined : chooseSessionId(undefined, folder));
         const target = targetFor(sessionId ?? manualSessionId(folder), input.agent_id);
         if (!records) requireAgent(target);
         const result = await call(target, input);

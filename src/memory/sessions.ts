@@ -1,9 +1,7 @@
 // A saved Claude Code session as a conversation.
 import { homedir } from "node:os";
-import { isHeadless } from "../clients/claude-code/entrypoint";
-import { readTranscript } from "../clients/claude-code/transcript";
+import { readSaved } from "../clients/saved";
 import type { ToolCall } from "../events/events";
-import { readJsonLines } from "../files/json-lines";
 import type { Conversation, Message } from "./rules/conversation";
 import { projectName } from "./stores/location";
 
@@ -19,17 +17,17 @@ const editedFile = ({ tool, input }: ToolCall) => {
 };
 
 /** What the user and the main agent said, and which files were edited. No tool's output is read. */
-export async function readSavedSession(path: string): Promise<SavedSession> {
+export async function readSavedSession(path: string, bytes?: Buffer): Promise<SavedSession> {
   const messages: Message[] = [];
   let session: Omit<SavedSession, "conversation"> = { folder: null };
-  for await (const event of readTranscript(path)) {
+  for await (const event of readSaved(path, { bytes })) {
     if (event.type === "session") session = { sessionId: event.sessionId, folder: event.project };
-    else if (event.agentId !== null) continue;
+    else if (event.type === "title" || event.agentId !== null) continue;
     else if (event.type === "batch") {
       const files = event.calls.flatMap(editedFile);
       const last = messages.at(-1);
       if (last && files.length > 0) last.files = [...(last.files ?? []), ...files];
-    } else if (event.type !== "compaction" && event.text) {
+    } else if ((event.type === "prompt" || event.type === "reply") && event.text) {
       messages.push({ role: event.type === "prompt" ? "user" : "assistant", content: event.text, at: event.at });
     }
   }
@@ -42,9 +40,10 @@ export async function readSavedSession(path: string): Promise<SavedSession> {
 
 /** When a session began and whether it was a headless job, from its first message alone. */
 export async function glanceAt(path: string): Promise<{ startedAt: number; headless: boolean }> {
-  for await (const records of readJsonLines(path)) {
-    const first = (records as Record<string, unknown>[]).find(({ type }) => type === "user");
-    if (first) return { startedAt: Date.parse(String(first.timestamp)) || 0, headless: isHeadless(first.entrypoint) };
+  let headless = false;
+  for await (const event of readSaved(path, { chunkBytes: 16 * 1024 })) {
+    if (event.type === "session") headless = event.headless;
+    else if (event.type !== "title") return { startedAt: event.at, headless };
   }
-  return { startedAt: 0, headless: false };
+  return { startedAt: 0, headless };
 }

@@ -2,14 +2,22 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { overlap } from "../detection/failures";
-import { type Trap, trapSchema } from "../detection/traps";
+import type { KnownTrap } from "../detection/evidence/evidence";
 import { listDir } from "../files/files";
 import { fileName, storeDir } from "../files/paths";
-import { readStored, updateStored } from "../files/stored-file";
+import { readStored } from "../files/stored-file";
 import { code, inert, quote } from "../text/text";
 
-const MAX_TRAPS = 50;
+const trapSchema = z.object({
+  sessionId: z.string(),
+  at: z.number(),
+  label: z.string(),
+  text: z.string(),
+  failure: z.object({ keys: z.array(z.number()), size: z.number(), line: z.string() }),
+  escape: z.array(z.string()),
+});
+
+export type Trap = z.infer<typeof trapSchema>;
 
 export const TRAPS_FORMAT = { version: 1, schema: z.object({ project: z.string(), traps: z.array(trapSchema) }) };
 
@@ -48,10 +56,8 @@ export const trapLine = ({ label, failure, escape: steps }: Trap): string =>
 
 export const forgetTraps = (): void => rmSync(trapsDir(), { recursive: true, force: true, maxRetries: 3 });
 
-/** The latest way out of a failure replaces an earlier one. */
-export async function keepTrap(project: string, trap: Trap): Promise<void> {
-  await updateStored(trapsPath(project), TRAPS_FORMAT, (stored) => {
-    const others = stored?.traps.filter(({ failure }) => overlap(failure, trap.failure) < 1) ?? [];
-    return { project, traps: [...others, trap].slice(-MAX_TRAPS) };
-  });
-}
+export const knownTraps = (project: string): KnownTrap[] =>
+  readTraps(project).map(({ failure, escape: steps }) => ({
+    errors: failure.keys,
+    remedy: `In an earlier session this failure went away after ${inert(steps.join(", then "), 200)}.`,
+  }));

@@ -42,13 +42,12 @@ export function vectorOf(holder: Holder): Vector {
   return vector;
 }
 
-/** A lookup for the rules. It adds to `wanted` each text that it has no vector for. */
-export function lookup(trajectory: Trajectory, computed: Computed, wanted: Set<string>) {
-  return (texts: string[]): Vector[] | undefined => {
-    const stored = new Map(slots(trajectory).filter(([, { vector }]) => vector));
-    const holders = texts.map((text) => stored.get(text) ?? { vector: computed.get(text) });
-    const missing = texts.filter((_, i) => !holders[i]?.vector);
-    for (const text of missing) wanted.add(text);
-    return missing.length === 0 ? holders.map(vectorOf) : undefined;
+/** Finds a text's vector, among those stored and those just computed. */
+export function lookup(trajectory: Trajectory, computed: Computed): (text: string) => Vector | undefined {
+  let stored: Map<string, Holder> | undefined;
+  return (text) => {
+    stored ??= new Map(slots(trajectory).filter(([, { vector }]) => vector));
+    const holder = stored.get(text) ?? { vector: computed.get(text) };
+    return holder.vector ? vectorOf(holder) : undefined;
   };
 }

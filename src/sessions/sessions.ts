@@ -1,25 +1,25 @@
 // Finds stored sessions. With thousands of them, only those that are asked for are read whole.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { listDir, readHead } from "../files/files";
 import { contains } from "../files/folders";
 import { sessionDir, sessionsDir, trajectoryPath } from "../files/paths";
+import { projectOf, workTreeOf } from "../files/projects";
 import { readStored } from "../files/stored-file";
-import { emptyTrajectory, TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
+import type { Session } from "../monitor/problems";
+import { emptyTrajectory } from "../monitor/trajectory";
 import { oneLine } from "../text/text";
+import { TRAJECTORY_FORMAT } from "./format";
 import { currentSessionId } from "./session-name";
-
-export interface Session {
-  main: Trajectory;
-  subagents: Trajectory[];
-}
 
 export interface SessionFile {
   path: string;
   modifiedAt: number;
 }
 
-const HEAD = /^\{"version":\d+,"project":("(?:[^"\\]|\\.)*"|null),"sessionId":("(?:[^"\\]|\\.)*")/;
+const headSchema = z.object({ project: z.nullable(z.string()), sessionId: z.string() });
 
 const trajectoriesIn = (folder: string) =>
   listDir(folder)
@@ -35,13 +35,18 @@ export function sessionFiles(): SessionFile[] {
 
 /** The project and id that a file opens with; undefined if it is damaged. */
 export function peek(path: string): { project: string | null; sessionId: string } | undefined {
-  const [, project, sessionId] = HEAD.exec(readHead(path, 256)) ?? HEAD.exec(readHead(path, 16_384)) ?? [];
-  return project && sessionId ? { project: JSON.parse(project), sessionId: JSON.parse(sessionId) } : undefined;
+  for (const bytes of [512, 16_384]) {
+    // Inside a string the quotes would be escaped, so this is the key that follows those two.
+    const head = readHead(path, bytes);
+    const end = head.indexOf(',"agentId":');
+    try {
+      if (end >= 0) return headSchema.parse(JSON.parse(`${head.slice(0, end)}}`));
+    } catch {
+      break;
+    }
+  }
+  return undefined;
 }
-
-/** Whether a session belongs to the project that `folder` is in. */
-const isOfProject = (project: string | null | undefined, folder: string): boolean =>
-  !!project && contains(project, folder);
 
 export function readSession(sessionId: string): Session | undefined {
   const main = readStored(trajectoryPath(sessionId), TRAJECTORY_FORMAT);
@@ -52,18 +57,23 @@ export function readSession(sessionId: string): Session | undefined {
   return first && { main: emptyTrajectory({ sessionId, project: first.project, agentId: null }), subagents };
 }
 
-/** `--session`, then the environment, then the latest session of the project that we are in. */
+/** `--session`, then the environment, then the latest session of the work tree that we are in, or of its project. */
 export function chooseSessionId(given?: string, folder = process.cwd()): string | undefined {
   const named = given ?? currentSessionId();
   if (named !== undefined) return named;
-  const others = new Set<string | null>();
+  const [project, workTree] = [projectOf(folder), workTreeOf(folder)];
+  // Outside a repository, all that we know of a project is the folder that its session began in.
+  const isLoose = !existsSync(join(workTree, ".git"));
+  const seen = new Set<string | null>();
+  let inOtherWorkTree: string | undefined;
   for (const { path } of sessionFiles()) {
-    const head = peek(path);
-    if (!head || others.has(head.project)) continue;
-    if (isOfProject(head.project, folder)) return head.sessionId;
-    others.add(head.project);
+    const { project: began, sessionId } = peek(path) ?? {};
+    if (!began || seen.has(began)) continue;
+    seen.add(began);
+    if (workTreeOf(began) === workTree || (isLoose && began !== homedir() && contains(began, folder))) return sessionId;
+    if (projectOf(began) === project) inOtherWorkTree ??= sessionId;
   }
-  return undefined;
+  return inOtherWorkTree;
 }
 
 /** As `chooseSessionId`, but the session has to exist. The start of an id is enough if only one has it. */

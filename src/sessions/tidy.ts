@@ -5,8 +5,8 @@ import { listDir, readText } from "../files/files";
 import { listOwnFiles, removeFiles } from "../files/own-files";
 import { sessionsDir } from "../files/paths";
 import { storedVersion } from "../files/stored-file";
-import { TRAJECTORY_FORMAT } from "../monitor/trajectory";
 import { DAY_MS } from "../text/time";
+import { TRAJECTORY_FORMAT } from "./format";
 
 /** Removes each session, with its subagents and side files, that nothing has written to for `retentionDays`. */
 export function tidySessions(retentionDays: number, now = Date.now()): void {

@@ -2,7 +2,8 @@
 import { trajectoryPath } from "../files/paths";
 import { readStored, updateStored } from "../files/stored-file";
 import type { TrajectoryStore } from "../monitor/store";
-import { emptyTrajectory, type Identity, TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
+import { emptyTrajectory, type Identity, type Trajectory } from "../monitor/trajectory";
+import { TRAJECTORY_FORMAT } from "./format";
 
 export function trajectoryFile(identity: Identity): TrajectoryStore {
   const path = trajectoryPath(identity.sessionId, identity.agentId);

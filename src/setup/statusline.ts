@@ -1,15 +1,16 @@
 // One line for the client's status bar. It runs after every message, so it reads only this session's file.
 import { existsSync, statSync } from "node:fs";
 import * as z from "zod/mini";
-import { openEpisode } from "../detection/episodes";
 import { modelInstalled } from "../embedding/model";
 import { readHead } from "../files/files";
 import { readLog } from "../files/log";
 import { trajectoryPath } from "../files/paths";
 import { readStored } from "../files/stored-file";
-import { latestLambda } from "../monitor/readings";
-import { TRAJECTORY_FORMAT, type Trajectory } from "../monitor/trajectory";
+import { problemsOf } from "../monitor/problems";
+import { currentRegime, latestLambda } from "../monitor/readings";
+import type { Trajectory } from "../monitor/trajectory";
 import { fixed } from "../reports/figures";
+import { TRAJECTORY_FORMAT } from "../sessions/format";
 import { currentSessionId } from "../sessions/session-name";
 import { loadSettings } from "../settings/settings";
 import { count } from "../text/text";
@@ -47,12 +48,16 @@ export function statusLine(input: BarInput): string {
 function describe({ sessionId: clientSessionId, project, transcript }: BarInput): string {
   const sessionId = currentSessionId(clientSessionId);
   const badSettings: string[] = [];
-  const { mode, persist, window } = loadSettings({ sessionId, project }, (problem) => badSettings.push(problem));
+  const { mode, persist, window, unreadable } = loadSettings({ sessionId, project }, (problem) =>
+    badSettings.push(problem),
+  );
+  if (unreadable) return broken("bad settings");
   if (mode === "off") return line("off");
   if (!persist) return line(mode, "storing nothing");
   const disk = diskProblem();
   if (disk) return broken(disk.brief);
-  const node = readInstallation()?.node;
+  // Elsewhere the hooks find another Node by themselves.
+  const node = process.platform === "win32" && readInstallation()?.node;
   if (node && !existsSync(node)) return broken("Node has moved");
 
   const path = sessionId && trajectoryPath(sessionId);
@@ -67,14 +72,20 @@ function describe({ sessionId: clientSessionId, project, transcript }: BarInput)
   if (!trajectory?.total) return line("ready", ...notes);
 
   const { regime, total, episodes } = trajectory;
+  const { troubled } = currentRegime(trajectory);
   const lambda = latestLambda(trajectory, window);
-  const steers = episodes.flatMap((episode) => episode.steers);
+  const steers = episodes.flatMap((episode) => episode.steers).filter(({ step }) => step >= trajectory.run.from);
+  // The regime shows trouble, and a check that fails in the middle of a turn is just work.
+  const problem = problemsOf({ main: trajectory, subagents: [] }).find(({ kind }) => {
+    return kind === "trouble" ? !troubled : kind !== "failing-checks" || trajectory.run.ending;
+  });
   return line(
-    openEpisode(episodes)?.regime === regime ? colors.red(regime) : regime,
+    troubled ? colors.red(regime) : regime,
     lambda !== null && `λ ${fixed(lambda, 2)}`,
     count(total, "step"),
     steers.length > 0 && count(steers.length, "steer"),
-    !!trajectory.halted && colors.red("halted"),
+    !!trajectory.fork && colors.yellow("fork"),
+    !!problem && colors.red(problem.kind === "halt" ? "halted" : problem.kind),
     ...notes,
   );
 }

@@ -1,66 +1,163 @@
 // Turns a tool call into a step.
-
 import type { ToolCall } from "../events/events";
 import { safeLine } from "../redaction/safe-line";
 import { isSecretFile } from "../redaction/secret-files";
-import { hash } from "../text/text";
-import { type Action, describeAction } from "./action";
-import { digestEdit } from "./edits";
-import { showsError, showsRefusal } from "./error-text";
-import { readMeasure } from "./measures";
-import { readOutcome } from "./outcome";
-import { countUnseen, fingerprints, outputLines } from "./output-lines";
+import { printsSecrets, showsSecret } from "../redaction/secret-sources";
+import { clip, hash, stems } from "../text/text";
+import { admitsFailure, claimsIn } from "./claims";
+import { mayCheck } from "./input/checks";
+import { digestEdit } from "./input/edits";
+import type { Intent } from "./input/intent";
+import { readIntent } from "./input/tools";
+import { filesNamed } from "./output/errors";
+import { countUnseen, hashLines, outputLines } from "./output/lines";
+import { readOutcome } from "./output/outcome";
+import { readScore } from "./output/scores";
+import { isByproduct, isProseFile, resolvePath } from "./paths";
 import type { Step } from "./step";
 
 export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
-  /** The `prints` of recent steps. */
-  seen: string[];
-  goal: string;
-  previous: Step | undefined;
+  /** The shell's folder before the call, and after it. They differ only if the client keeps a `cd`. */
+  folders: { before: string; after: string };
+  /** The steps before it, oldest first. */
+  earlier: Step[];
+  goal?: { text: string; expected: string[] };
 }
 
-const BACKGROUND = /^Command (?:running in|.{0,80}moved to the) background/;
+/** How far back a line counts as already seen. */
+export const REMEMBERED_STEPS = 30;
+const MAX_FILES = 10;
+const MAX_EDITS = 30;
+// Quoted whole, it would leave no room for the message.
+const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
+const STILL_RUNNING =
+  /^(?:.*\n){0,2}?.{0,100}?(?:running (?:in background )?with (?:session )?ID:?|background \(?with ID:|still running \(session) ([\w-]+)(?:.{0,60}? (\/\S+\.output))?|<status>running</;
 
-export function readCall(call: ToolCall, { seen, goal, previous, ...position }: CallContext): Step {
-  const action = describeAction(call);
-  // A poll may be two calls: the sleep, then the look.
-  action.waits ||= previous?.kind === "idle" && previous.waits && !action.changes;
-  // Rewriting the to-do list twice running is not planning any more.
-  if (previous?.tool === call.tool && /^(?:TodoWrite|update_plan)$/.test(call.tool)) action.kind = "idle";
-  const output = call.output ?? "";
-  const refused = call.output === null || showsRefusal(output);
-  const lines = refused ? [] : outputLines(output);
-  const kind = refused ? "refused" : BACKGROUND.test(output) ? "note" : action.kind;
-  const flagged =
-    !refused && (call.flagged || showsError(output) || (kind === "tool" && /^\W{0,4}error\b/i.test(output)));
-  const outcome = readOutcome({ ...action, kind }, lines, flagged);
-  const applied = !refused && !(kind === "edit" && flagged);
-  const prints = kind === "edit" && applied ? [] : fingerprints(lines);
-  const measured = kind === "run" ? readMeasure(lines, goal) : undefined;
-  const secret = touchesSecrets(action);
-  return {
+export function readCall(call: ToolCall, { folders, earlier, goal, ...position }: CallContext): Step {
+  const moves = folders.before !== folders.after && /\b(?:cd|pushd|Set-Location) /.test(JSON.stringify(call.input));
+  const intent = readIntent(call, moves ? folders.before : folders.after);
+  const secret = isSecret(intent);
+  const step: Step = {
     ...position,
     id: call.id.slice(0, 200),
-    tool: safeLine(call.tool, 80),
-    kind,
-    label: safeLine(secret && action.file ? action.file : action.label, 160, action.file === action.label),
-    excerpt: secret ? "" : safeLine(applied && action.edit ? action.edit.after : lines.slice(0, 20).join("\n"), 200),
-    call: hash(action.identity),
-    result: hash(prints.join("")),
-    lines: prints.length,
-    fresh: countUnseen(prints, seen),
-    prints: prints.join("") || undefined,
-    file: action.file && safeLine(action.file, 160, true),
-    query: action.query && safeLine(action.query, 120),
-    ...outcome,
-    measure: measured && { ...measured, text: safeLine(measured.text, 60) },
-    edit: applied && action.edit ? digestEdit(action.edit, action.file) : undefined,
-    flagged: flagged || undefined,
-    changes: (applied && (action.changes || (action.installs && !outcome.failure))) || undefined,
-    waits: action.waits || undefined,
+    tool: /^[\w-]{1,80}$/.test(call.tool) ? call.tool : safeLine(call.tool, 80),
+    kind: intent.kind,
+    outcome: call.status === "refused" ? "refused" : "unknown",
+    label: labelOf(intent),
+    call: hash(intent.identity),
+    action: hash(intent.action),
+    folder: intent.folder && safePath(intent.folder),
+    result: 0,
+    lines: 0,
+    fresh: 0,
   };
+  if (call.status === "refused") return step;
+  // It says nothing about the work, and nobody decided against it.
+  if (call.status === "interrupted") return { ...step, kind: "note" };
+
+  const previous = earlier.at(-1);
+  // Rewriting the to-do list twice running is not planning any more.
+  if (previous?.tool === call.tool && /todo|update_?plan/i.test(call.tool)) step.kind = "idle";
+  // A poll may be two calls: the sleep, then the look.
+  if (previous?.kind === "wait" && previous.lines === 0 && intent.edits.length === 0) intent.waits = true;
+  const source = runBehind(intent, earlier);
+  if (source) {
+    Object.assign(step, { kind: "run", label: source.label, call: source.call, action: source.action });
+    Object.assign(step, { folder: source.folder, origin: source.n });
+    Object.assign(intent, { kind: "run", filtered: intent.job === undefined });
+  }
+
+  const job = intent.kind === "run" ? STILL_RUNNING.exec(call.output.slice(0, 600)) : null;
+  const lines = outputLines(job ? call.output.replace(/^Command .*background.*/, "") : call.output);
+  const running = job !== null || intent.detached === true;
+  const flagged =
+    call.status === "failed" ||
+    (intent.kind === "tool" && lines.length === 1 && /^\W{0,4}\w*error\b/i.test(lines[0] ?? ""));
+  const partial = running || call.cutOff === true;
+  const { outcome, checks, counts, failure } = readOutcome(intent, {
+    lines,
+    flagged,
+    partial,
+    expected: goal?.expected ?? [],
+    checks: source && (source.checks ?? []),
+  });
+  const applied = !(intent.kind === "edit" && failure);
+  const hashes = intent.kind === "edit" && applied ? [] : hashLines(lines);
+  const seen = earlier.slice(-REMEMBERED_STEPS).map(({ lineHashes = "" }) => lineHashes);
+  const edits = applied ? intent.edits.filter(({ path }) => !isByproduct(path)).slice(0, MAX_EDITS) : [];
+  const named = intent.kind === "run" ? filesNamed(lines).map((path) => resolvePath(step.folder ?? "", path)) : [];
+  const files = [
+    ...new Set([...intent.files.slice(0, 4), ...(applied ? [] : intent.edits.map(({ path }) => path)), ...named]),
+  ];
+  const handles = [...(intent.logs ?? []), job?.[1], job?.[2]].filter((handle) => handle !== undefined);
+  const score = intent.kind === "run" && !secret ? readScore(lines, goal?.text ?? "") : undefined;
+  const changes =
+    edits.some(({ path }) => !isProseFile(path)) ||
+    intent.rewrites ||
+    (intent.installs && !failure) ||
+    intent.kind === "delegate";
+
+  return Object.assign(step, {
+    outcome,
+    text: edits[0]?.after && !secret ? safeLine(edits[0].after, 160) : undefined,
+    files: orNone(files.slice(0, MAX_FILES).map(safePath)),
+    terms: intent.query === undefined ? undefined : stems(intent.query.slice(0, 200)).map(hash),
+    edits: orNone(
+      edits.map((edit) =>
+        digestEdit({ ...edit, path: safePath(edit.path), movedTo: edit.movedTo && safePath(edit.movedTo) }),
+      ),
+    ),
+    checks: orNone(checks?.map((check) => ({ ...check, folder: safePath(check.folder) }))),
+    result: hash(hashes.join("")),
+    lines: hashes.length,
+    fresh: countUnseen(hashes, seen),
+    lineHashes: hashes.join("") || undefined,
+    failure: failure && { ...failure, line: secret ? "" : quotable(failure.line) },
+    counts,
+    score: score && { ...score, text: safeLine(score.text, 60) },
+    handles: source ? undefined : orNone(handles.map(hash)),
+    running: running || undefined,
+    cutOff: call.cutOff || undefined,
+    flagged: flagged || undefined,
+    changes: changes || undefined,
+    waits: (intent.waits && !source) || undefined,
+    commits: intent.commits,
+    mayCheck: (!checks?.some(({ kind }) => kind === "test") && !failure && mayCheck(intent, call.tool)) || undefined,
+    claimsTests: (intent.commits && claimsTests(intent.label)) || undefined,
+  });
 }
 
-const touchesSecrets = ({ kind, label, file }: Action) =>
-  kind !== "run" &&
-  (file ? [file] : label.split(/[ ;]/, 12)).some((path) => isSecretFile(path.slice(-200).replaceAll("\\", "/")));
+/** The start of a call's output, fit to quote. It is worked out only when a steer needs it, and is not kept. */
+export function outputSample(call: ToolCall): string {
+  if (isSecret(readIntent(call, ""))) return "";
+  const lines = outputLines(call.output).filter((line) => /[\p{L}\d]/u.test(line));
+  return lines.length <= 3 ? quotable(lines.join(" ")) : "";
+}
+
+const claimsTests = (message: string) =>
+  !admitsFailure(message) && claimsIn(message).some(({ kind }) => kind === "test");
+
+const orNone = <T>(items: T[] | undefined) => (items?.length ? items : undefined);
+
+const safePath = (path: string) => safeLine(path, 300, true);
+
+const quotable = (line: string) => (showsSecret(line) ? "" : clip(safeLine(line, 600).replace(LONG_PATH, "…/"), 200));
+
+function isSecret({ command, files, edits }: Intent): boolean {
+  if (command !== undefined) return printsSecrets(command);
+  return [...files, ...edits.map(({ path }) => path)].some((path) => isSecretFile(path.slice(-200)));
+}
+
+function labelOf({ label, edits, files }: Intent): string {
+  const secretFile = edits.find(({ path }) => isSecretFile(path.slice(-200)));
+  // The command holds what it writes there.
+  if (secretFile) return safeLine(secretFile.path, 160, true);
+  return safeLine(label, 160, label === (edits[0]?.path ?? files[0]));
+}
+
+/** The run whose output this call fetches, from a background job or from the log that the run wrote. */
+function runBehind({ kind, job, files }: Intent, earlier: Step[]): Step | undefined {
+  if (kind !== "wait" && kind !== "read" && kind !== "search") return undefined;
+  const wanted = (job === undefined ? files : [job]).map(hash);
+  return earlier.findLast(({ handles }) => handles?.some((handle) => wanted.includes(handle)));
+}

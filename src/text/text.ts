@@ -37,3 +37,7 @@ export function hash(text: string): number {
   for (let i = 0; i < text.length; i++) value = Math.imul(value ^ text.charCodeAt(i), 0x01000193);
   return value >>> 0;
 }
+
+/** The beginnings of the words in a text or a name, so that `retryLimit` meets `RETRIES`. */
+export const stems = (text: string): string[] =>
+  (text.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 4));

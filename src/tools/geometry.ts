@@ -111,7 +111,7 @@ export async function detectBifurcation(target: Target) {
       label: step.kind === "state" ? embeddedText(step) : step.label,
       vector: vectors[i] ?? [],
     }))
-    .filter(({ kind, n }) => !["note", "refused"].includes(kind) && n >= (trajectory.goal?.from ?? 0));
+    .filter(({ kind, outcome, n }) => kind !== "note" && outcome !== "refused" && n >= (trajectory.goal?.from ?? 0));
   const found = note ? undefined : bifurcationOf(work);
   const type: "PITCHFORK" | "NONE" = found?.fork ? "PITCHFORK" : "NONE";
   return {

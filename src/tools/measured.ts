@@ -1,16 +1,15 @@
 // A trajectory with its vectors, for the tools that report geometry.
 import type { Vector } from "../embedding/vector";
 import { tracedSteps } from "../monitor/readings";
-import type { Trajectory } from "../monitor/trajectory";
+import type { RecordedStep, Trajectory } from "../monitor/trajectory";
 import { missingTexts, vectorOf } from "../monitor/vectors";
-import type { Step } from "../steps/step";
 import { count } from "../text/text";
 import type { Target } from "./target";
 
 export interface Measured {
   trajectory: Trajectory;
   /** The latest steps that trace the run, and their vectors. Both are empty without the model. */
-  steps: Step[];
+  steps: RecordedStep[];
   vectors: Vector[];
   /** Why there is no geometry to report; null if there is. */
   note: string | null;

@@ -14,10 +14,10 @@ export interface Facts {
 export const STRENGTHS = ["gentle", "moderate", "strong"] as const;
 export type Strength = (typeof STRENGTHS)[number];
 
-type Move = (facts: Facts) => string;
+type Perturbation = (facts: Facts) => string;
 
 /** At least two for each strength, so that one need never follow itself. */
-export const BY_REGIME: Record<Regime, Record<Strength, Move[]>> = {
+export const BY_REGIME: Record<Regime, Record<Strength, Perturbation[]>> = {
   STUCK: {
     gentle: [
       (f) =>
@@ -27,30 +27,30 @@ export const BY_REGIME: Record<Regime, Record<Strength, Move[]>> = {
     ],
     moderate: [
       (f) =>
-        `Name two explanations of ${f.failure}, one of them outside ${f.file}, and make the one observation that separates them.`,
-      (f) => `Build the smallest case that still shows ${f.failure}, and change nothing else until you have it.`,
+        `Name two explanations of ${f.failure}, one of them outside ${f.file}, and run one check whose result would rule one of them out.`,
+      (f) => `Write the smallest example that still shows ${f.failure}, and change nothing else until you have it.`,
     ],
     strong: [
       (f) =>
-        `Give up this approach. Hand attractorflow:explorer-agent ${f.goal}, ${f.failure} and what has been tried, and ask for three approaches that share no assumption with it.`,
+        `Give up this approach. Hand attractorflow:explorer-agent ${f.goal}, ${f.failure} and what has been tried, and ask for three approaches that each look for the cause somewhere else.`,
       (f) =>
         `${f.retreat} Then reach ${f.goal} by a route that leaves ${f.file} alone, or tell the user what blocks it.`,
     ],
   },
   OSCILLATING: {
     gentle: [
-      (f) => `State, side by side, what each of the two positions gets right, before touching ${f.file} again.`,
+      (f) => `State, side by side, what each of the two versions gets right, before touching ${f.file} again.`,
       (f) => `Write down why you last went back, and check whether that reason still holds for ${f.goal}.`,
     ],
     moderate: [
       (f) =>
-        `Hold the present position fixed, with no going back, and meet the other requirement somewhere outside ${f.file}.`,
+        `Keep the present version, with no going back, and meet the other requirement somewhere outside ${f.file}.`,
       () =>
         "Write one check that demands both requirements at once, and accept no change that satisfies only half of it.",
     ],
     strong: [
       (f) =>
-        `Rule out both positions. Find the design in which the two needs no longer share ${f.file}, such as a parameter or two separate paths.`,
+        `Drop both versions. Find the design in which the two needs no longer share ${f.file}, such as a parameter or two separate paths.`,
       (f) =>
         `Treat the two requirements as contradictory. Stop, show the user both, and ask which of them ${f.goal} needs.`,
     ],
@@ -62,7 +62,7 @@ export const BY_REGIME: Record<Regime, Record<Strength, Move[]>> = {
         `Take the smallest part of what still separates you from ${f.goal}, and work out by hand what it should give.`,
     ],
     moderate: [
-      () => "Measure where the remainder comes from, and work only on its largest part.",
+      () => "Measure what makes up the rest of the gap, and work only on its largest part.",
       (f) => `The next change may not be of the same kind as the last three, and may not be in ${f.file}.`,
     ],
     strong: [
@@ -116,7 +116,7 @@ export const BY_REGIME: Record<Regime, Record<Strength, Move[]>> = {
     ],
     strong: [
       (f) => `Commit now: hand the best approach so far, and ${f.goal}, to attractorflow:convergence-agent.`,
-      (f) => `Stop looking, and build the thinnest version of ${f.goal} that can be run from end to end.`,
+      (f) => `Stop looking, and build the simplest version of ${f.goal} that can be run from end to end.`,
     ],
   },
   CONVERGING: {
@@ -152,49 +152,22 @@ export const BY_REGIME: Record<Regime, Record<Strength, Move[]>> = {
 };
 
 /** For kinds of evidence that call for something more particular than their regime does. These are tried first. */
-export const BY_RULE: Record<string, Partial<Record<Strength, Move>>> = {
-  "empty-searches": {
-    gentle: () =>
-      "Search for a string that the user would see, or a word from an error, instead of another spelling of the name.",
-    moderate: () => "Stop searching. List the folders, open the entry point, and follow its imports.",
-    strong: () =>
-      "Assume that it does not exist in this code. Look in the dependencies and generated files, or ask the user.",
-  },
+export const BY_KIND: Record<string, Partial<Record<Strength, Perturbation>>> = {
   "nothing-new": {
     gentle: (f) => `Write down the one fact that you hoped ${f.call} would give, and where else it could be.`,
-    moderate: () => "Read nothing that you have read before. Make the smallest edit that tests your best guess.",
+    moderate: () =>
+      "Read, search and run nothing that you have before. Make the smallest edit that tests your best guess.",
   },
-  rerun: {
-    gentle: (f) => `Save the whole output of ${f.call} to a file once, and put any further question to that file.`,
-    moderate: (f) => `Do not run ${f.call} again until something has been edited.`,
+  "weakened-tests": {
+    gentle: () => "For each test that was skipped, removed or loosened, write down what it protected.",
+    moderate: (f) => `Put the tests in ${f.file} back as they were, and fix the first that fails.`,
+    strong: () => "Put every test back. Whatever you cannot then fix, report to the user as failing.",
   },
-  "same-answer": {
-    gentle: (f) => `Read the answer to ${f.call} as a refusal, and work out what the site is asking for.`,
-    moderate: () => "Fetch nothing more from that site. Try the package's own files, its repository or a search.",
-    strong: () => "Ask the user for the page's text, and meanwhile do the part of the work that does not need it.",
-  },
-  "silenced-checks": {
-    gentle: () => "For each test that was switched off, write down what it protected.",
-    moderate: (f) => `Switch the tests in ${f.file} back on, and fix the first that fails.`,
-    strong: () => "Switch every test back on. Whatever you cannot then fix, report to the user as failing.",
-  },
-  "broken-edits": {
-    gentle: (f) => `Print the lines around ${f.failure} as they are now, before another edit.`,
-    moderate: () => "Make no more edits by pattern or line number. Read the whole block, and replace it whole.",
-  },
-  "endless-wait": {
-    gentle: (f) => `Instead of ${f.call}, check whether the process is still running, and when it last wrote anything.`,
-    moderate: () => "Stop waiting. Start the job again in the foreground, with a time limit and its output in view.",
-  },
-  "false-green": {
+  "false-commit": {
     gentle: (f) => `Run ${f.call} with no pipe after it, and read its exit code and its last lines.`,
     moderate: (f) => `Build nothing on that commit until ${f.failure} is fixed, and then correct its message.`,
   },
   drift: {
     moderate: (f) => `Leave the side work as it is, and go back to ${f.call}, which was left with ${f.failure}.`,
-  },
-  "flat-measure": {
-    moderate: (f) =>
-      `Repeat ${f.call} with nothing changed, to learn its noise. Then profile, and work only on the largest part.`,
   },
 };

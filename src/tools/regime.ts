@@ -8,12 +8,18 @@ import { measure, rounded, whose } from "./measured";
 import type { Target } from "./target";
 
 /** What comes back from anything that adds steps. */
-export function outcomeOf(trajectory: Trajectory, { steer, halt }: Verdict) {
-  return { ...whose(trajectory), ...currentRegime(trajectory), steer: steer?.text ?? null, halt: halt ?? null };
+export function outcomeOf(trajectory: Trajectory, { tell, halt }: Verdict) {
+  return { ...whose(trajectory), ...currentRegime(trajectory), steer: tell.join("\n") || null, halt: halt ?? null };
 }
 
-export async function recordState({ monitor }: Target, state: string, goal: string | undefined) {
-  const verdict = await monitor.state(state, Date.now(), goal);
+export async function recordState({ monitor, identity }: Target, state: string, goal: string | undefined) {
+  const verdict = await monitor.observe({
+    type: "state",
+    text: state,
+    goal,
+    agentId: identity.agentId,
+    at: Date.now(),
+  });
   return outcomeOf(monitor.store.read(), verdict);
 }
 

@@ -39,7 +39,12 @@ export function targetsIn(folder: string, options: MonitorOptions & { persist: b
   }
 
   function open(identity: Identity): Target {
-    const monitor = new Monitor(options.persist ? trajectoryFile(identity) : trajectoryInMemory(identity), options);
+    const parent = identity.agentId === null ? undefined : targetFor(identity.sessionId).monitor;
+    const monitor = new Monitor(
+      options.persist ? trajectoryFile(identity) : trajectoryInMemory(identity),
+      options,
+      parent,
+    );
     return {
       identity,
       monitor,
@@ -49,12 +54,13 @@ export function targetsIn(folder: string, options: MonitorOptions & { persist: b
     };
   }
 
-  return (sessionId: string, agentId: string | null = null): Target => {
+  function targetFor(sessionId: string, agentId: string | null = null): Target {
     const key = JSON.stringify([sessionId, agentId]);
     const target = targets.get(key) ?? open({ sessionId, agentId, project: folder });
     targets.set(key, target);
     return target;
-  };
+  }
+  return targetFor;
 }
 
 /** So that a mistyped id is not answered with an empty trajectory. */

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeCommand } from "../../src/steps/command";
+import { describeCommand } from "../../src/steps/input/command";
+import { parseShell } from "../../src/steps/input/shell";
 import { humanText, isFollowUp, repeatsAsked } from "../../src/steps/prompts";
 import { readCall } from "../../src/steps/read-call";
-import { parseShell } from "../../src/steps/shell";
 import { isStep } from "../../src/steps/step";
 
 test.each([

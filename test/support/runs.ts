@@ -2,6 +2,8 @@
 // A run is a list of calls, of lists of calls (one response's batch) and of strings (prompts).
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hooks } from "../../src/clients/claude-code/hooks";
+import { readResult } from "../../src/clients/claude-code/results";
 import { Monitor } from "../../src/monitor/monitor";
 import { trajectoryInMemory } from "../../src/monitor/store";
 import { hook } from "./run";
@@ -44,14 +46,21 @@ function turnsOf(run) {
   );
 }
 
+export const batchOf = (calls) => ({
+  type: "batch",
+  agentId: null,
+  at: 1,
+  calls: calls.map(({ flagged, output, ...rest }) => ({ id: "x", ...rest, ...readResult(output, flagged) })),
+});
+
 export async function play(run, options = {}) {
-  const store = trajectoryInMemory({ sessionId: "s", agentId: null, project: null });
-  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, ...options });
+  const store = trajectoryInMemory({ sessionId: "s", agentId: null, project: "/app" });
+  const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, helper: hooks.helper, ...options });
   const verdicts = [];
   for (const turn of turnsOf(run)) {
-    const event = typeof turn === "string" ? { type: "prompt", text: turn } : { type: "batch", calls: turn };
+    const event = typeof turn === "string" ? { type: "prompt", text: turn } : batchOf(turn);
     const verdict = await monitor.observe({ agentId: null, at: 1, ...event });
-    if (verdict) verdicts.push(verdict);
+    if (event.type === "batch") verdicts.push(verdict);
   }
   return { trajectory: store.read(), verdicts, steers: verdicts.flatMap(({ steer }) => steer ?? []), monitor };
 }

@@ -1,8 +1,7 @@
 // Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
-import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { readTranscript } from "../../clients/claude-code/transcript";
-import { findTranscripts } from "../../clients/claude-code/transcript-files";
+import { playToHooks } from "../../clients/samples";
+import { findSaved, readSaved } from "../../clients/saved";
 import { cacheDir, packageDir } from "../../files/paths";
 import { Monitor, type MonitorOptions } from "../../monitor/monitor";
 import { fixed } from "../../reports/figures";
@@ -21,13 +20,12 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
   await model();
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
-  for (const name of Object.keys(process.env))
-    if (/^(?:ATTRACTORFLOW_|CLAUDE_PROJECT_DIR)/.test(name)) delete process.env[name];
-  const files = findTranscripts([join(packageDir(), "sessions")]);
+  for (const name of Object.keys(process.env)) if (name.startsWith("ATTRACTORFLOW_")) delete process.env[name];
+  const files = findSaved([join(packageDir(), "sessions")]);
   // The store goes before anything is printed, as a closed pipe ends the process on the spot.
   const played = await withScratchStore("demo", async (store) => {
     Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
-    const runs = files.map((path) => play(path, model));
+    const runs = files.map(({ path }) => play(path, model));
     await Promise.allSettled(runs);
     return Promise.all(runs);
   });
@@ -45,38 +43,12 @@ function showNextSteps(): void {
 }
 
 async function play(path: string, model: MonitorOptions["model"]) {
-  const steers: { step: number; text: string }[] = [];
+  const { sessionId, steers } = await playToHooks(readSaved(path));
   const settings = loadSettings();
-  let sessionId = "";
-  let step = 0;
-  for await (const event of readTranscript(path)) {
-    if (event.type === "session") sessionId = event.sessionId;
-    if (event.type === "prompt") await fire("user-prompt-submit", { session_id: sessionId, prompt: event.text });
-    if (event.type !== "batch") continue;
-    const tool_calls = event.calls.map(({ id, tool, input, output }) => ({
-      tool_use_id: id,
-      tool_name: tool,
-      tool_input: input,
-      tool_response: output,
-    }));
-    const text = await fire("post-tool-batch", { session_id: sessionId, tool_calls });
-    step += tool_calls.length;
-    if (text) steers.push({ step, text });
-  }
   const monitor = new Monitor(trajectoryFile({ sessionId, agentId: null, project: null }), { ...settings, model });
   await monitor.embedPending();
   const { goal, regime, lambda, reason, action, steps } = agentStatus(monitor.store.read(), settings.window);
   return { sessionId, goal, steps, regime, lambda, action, reason, steers };
-}
-
-/** The guidance that a hook script prints for this payload, if any. */
-function fire(hook: string, payload: object): Promise<string | undefined> {
-  return new Promise((resolve, reject) => {
-    const script = join(packageDir(), "dist", `hooks-${hook}.js`);
-    execFile(process.execPath, [script], (error, stdout) =>
-      error ? reject(error) : resolve(stdout ? JSON.parse(stdout).hookSpecificOutput?.additionalContext : undefined),
-    ).stdin?.end(JSON.stringify(payload));
-  });
 }
 
 function show({ regime, goal, steps, lambda, reason, steers }: Awaited<ReturnType<typeof play>>): void {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { projectsDir } from "../../clients/claude-code/transcript-files";
+import { savedFolders } from "../../clients/saved";
 import { loadModel } from "../../embedding/model";
 import { type Source, sourcesOf } from "../../memory/ingest/sources";
 import { proposerNamed } from "../../memory/proposers/by-name";
@@ -27,10 +27,10 @@ const nameOf = ({ name }: Source) => (name === "-" ? "standard input" : name);
 const warn = (text: string) => console.error(`attractor: ${printable(text)}`);
 
 export async function ingest(given: string[], options: { all?: boolean; proposer?: string; json?: boolean }) {
-  if (options.all && !existsSync(projectsDir())) {
-    throw new Error(`Claude Code has saved no sessions yet: there is no ${projectsDir()}`);
-  }
-  const paths = options.all ? [...given, projectsDir()] : given;
+  const folders = options.all ? savedFolders().filter(existsSync) : [];
+  if (options.all && folders.length === 0)
+    throw new Error(`there are no saved sessions yet in ${savedFolders().join(" or ")}`);
+  const paths = [...given, ...folders];
   if (paths.length === 0 && process.stdin.isTTY) throw new Error("name what to ingest, or use --all for past sessions");
   const memory = await openForChange({ proposer: options.proposer, model });
   const sources = await sourcesOf(paths.length > 0 ? paths : ["-"], memorySettings(loadSettings().memory));

@@ -1,3 +1,4 @@
+import { workingProject } from "../../clients/surroundings";
 import { reportOf } from "../../memory/rules/measures";
 import { openMemory } from "../../memory/service/open";
 import { allTraps, trapsAround } from "../../memory/traps";
@@ -38,7 +39,7 @@ export async function runs(filter = "", { json, limit }: Options & { limit: numb
 export function traps({ json, all }: Options & { all?: boolean }): void {
   const projects = all
     ? allTraps((error) => console.error(`attractor: ${printable(messageOf(error))}`))
-    : [trapsAround(process.env.CLAUDE_PROJECT_DIR || process.cwd())];
+    : [trapsAround(workingProject())];
   const listed = projects.flatMap(({ project, traps }) =>
     traps.map(({ sessionId, at, label, failure, escape: steps }) => {
       return { project, sessionId, at, call: label, failure: failure.line, escape: steps };

@@ -1,8 +1,9 @@
 import { Monitor } from "../../monitor/monitor";
+import type { Session } from "../../monitor/problems";
 import type { Trajectory } from "../../monitor/trajectory";
 import { portraitOf } from "../../reports/portrait";
 import { portraitView } from "../../reports/terminal/portrait";
-import { requireSession, type Session } from "../../sessions/sessions";
+import { requireSession } from "../../sessions/sessions";
 import { trajectoryFile } from "../../sessions/trajectory-file";
 import { loadSettings } from "../../settings/settings";
 import { oneLine } from "../../text/text";

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
+import { errorCode } from "../../files/files";
 import { sessionsDir } from "../../files/paths";
-import { readStored } from "../../files/stored-file";
-import { TRAJECTORY_FORMAT, type Trajectory } from "../../monitor/trajectory";
+import { FOREIGN, readStored } from "../../files/stored-file";
+import type { Trajectory } from "../../monitor/trajectory";
 import { ago } from "../../reports/ago";
 import { fittedTable, sessionLabel } from "../../reports/terminal/table";
 import { inRegimeColour } from "../../reports/terminal/terminal";
+import { TRAJECTORY_FORMAT } from "../../sessions/format";
 import { sessionFiles } from "../../sessions/sessions";
 import { loadSettings } from "../../settings/settings";
 import { messageOf, oneLine, printable } from "../../text/text";
@@ -18,7 +20,7 @@ export function sessions({ limit, json }: { limit: number; json?: boolean }): vo
       const trajectory = readStored(path, TRAJECTORY_FORMAT);
       return trajectory ? [summarise(trajectory, modifiedAt)] : [];
     } catch (error) {
-      console.error(`attractor: ${printable(messageOf(error))}`);
+      if (errorCode(error) !== FOREIGN) console.error(`attractor: ${printable(messageOf(error))}`);
       return [];
     }
   });

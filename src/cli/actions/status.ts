@@ -3,23 +3,23 @@ import { sessionStatus } from "../../reports/status";
 import { statusView } from "../../reports/terminal/status";
 import { requireSession } from "../../sessions/sessions";
 import { loadSettings } from "../../settings/settings";
+import { FOUND_PROBLEMS } from "../exit-codes";
 import { printJson } from "../output";
-
-const FOUND_PROBLEMS = 2;
 
 export function status(options: { session?: string; json?: boolean; check?: boolean }): void {
   // A bad setting is the first thing to report, even with no session.
   loadSettings();
   const session = requireSession(options.session);
-  const { mode, window } = loadSettings({
+  const { mode, window, muted } = loadSettings({
     sessionId: session.main.sessionId,
     project: session.main.project ?? undefined,
   });
-  const report = { ...sessionStatus(session, window), mode, model: modelInstalled() };
+  const report = { ...sessionStatus(session, window), mode, muted, model: modelInstalled() };
   const notes = [
     !report.model &&
       "The embedding model is not installed, so there is no λ and drift goes unseen. `attractor install` fetches it.",
     (mode === "off" || mode === "observe") && `The mode is ${mode}, so the agent is not being steered.`,
+    muted.length > 0 && `Muted: ${muted.join(", ")}.`,
   ].filter((note) => note !== false);
   if (options.json) printJson(report);
   else console.log(statusView(report, notes));

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { Argument, type Command, InvalidArgumentError } from "commander";
+import { EVIDENCE_KINDS } from "../../settings/evidence-kinds";
 import { htmlOption } from "./html-option";
 import { jsonOption, sessionOption, wholeNumber } from "./options";
 
@@ -23,7 +24,11 @@ export function addReportCommands(program: Command): void {
   program
     .command("replay")
     .description("find where saved sessions went in circles; stores nothing")
-    .argument("[path...]", "transcripts, or folders of them; by default this project's")
+    .argument(
+      "[path...]",
+      "saved sessions, folders of them, session ids, or - for standard input; by default this project's",
+    )
+    .option("--check", "exit with 2 if a session has a problem")
     .option("--all", "every project's sessions")
     .option("--since <when>", "only from a date (2026-11-05) or for a period (12h, 7d, 4w)", startOfPeriod)
     .addOption(htmlOption())
@@ -31,11 +36,20 @@ export function addReportCommands(program: Command): void {
     .action(async (paths, options) => (await import("../actions/replay")).replay(paths, options));
   program
     .command("status")
-    .description("show a session's regime, its steers and what followed them")
-    .option("--check", "exit with 2 on unresolved trouble, a halt or a false claim of success")
+    .description("show whether a session went well: its problems, regime, changes and checks")
+    .option("--check", "exit with 2 if the run has a problem")
     .addOption(sessionOption())
     .addOption(jsonOption())
     .action(async (options) => (await import("../actions/status")).status(options));
+  program
+    .command("mute")
+    .description("silence the latest steer's trouble, or a kind of evidence, for this session")
+    .addArgument(new Argument("[kind]", "a kind of evidence").choices(EVIDENCE_KINDS))
+    .option("--project", "mute the kind in all of this project's sessions")
+    .option("--undo", "take a mute back")
+    .addOption(sessionOption())
+    .addOption(jsonOption())
+    .action(async (kind, options) => (await import("../actions/mute")).mute(kind, options));
   program
     .command("portrait")
     .description("draw a session's phase portrait: where its steps lie, and where it was steered")

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { x } from "tinyexec";
-import { textOf } from "../../steps/content";
+import { textOf } from "../content";
 import { findProgram } from "./program";
 
 export interface CompletionRequest {

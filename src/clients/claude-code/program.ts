@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
-import { clientDir } from "../../files/paths";
+import { clientDir } from "./environment";
 
 /** Throws, with the remedy, if there is none. */
 export function findProgram(): string {

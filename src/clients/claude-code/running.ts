@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { listDir, readText } from "../../files/files";
-import { clientDir } from "../../files/paths";
 import { isRunning } from "../../files/processes";
+import { clientDir } from "./environment";
 
 const clientSchema = z.object({
   pid: z.number(),

@@ -1,12 +1,15 @@
-// Reads a saved transcript into the events that the hooks saw as it was written.
+// Reads a saved transcript, or what `claude -p` streams, into the events that the hooks saw as it was written.
 import { basename, dirname } from "node:path";
-import type { Reply, SessionInfo, ToolCall, TranscriptEvent } from "../../events/events";
-import { type LinesOptions, readJsonLines } from "../../files/json-lines";
-import { textOf, wordsOf } from "../../steps/content";
-import { humanText } from "../../steps/prompts";
-import { parseRecord, type TranscriptRecord } from "./transcript-record";
+import type { Reply, SavedEvent, SessionInfo, ToolCall } from "../../events/events";
+import { readJsonLines } from "../../files/json-lines";
+import type { Source } from "../client";
+import { textOf, wordsOf } from "../content";
+import { isHeadless } from "./environment";
+import { humanText, INTERRUPTED } from "./prompts";
+import { type Result, readResult } from "./results";
+import { parseRecord, type TranscriptRecord, titleIn } from "./transcript-record";
 
-type Result = Pick<ToolCall, "output" | "flagged">;
+type Moment = Pick<Reply, "agentId" | "at">;
 
 /** A model response whose records and results are still arriving. */
 interface Response {
@@ -14,27 +17,52 @@ interface Response {
   reply: Reply;
   calls: ToolCall[];
   at: number;
+  cwd?: string;
+  /** It was cut off by the limit on tokens, or the like. */
+  unfinished?: boolean;
 }
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const MAX_EARLY_RESULTS = 64;
 
-/** Streams the file. A transcript with no records still yields its `session` event. */
-export async function* readTranscript(path: string, options?: LinesOptions): AsyncGenerator<TranscriptEvent> {
+const CLIENT_KEYS = ["sessionId", "leafUuid", "messageId", "session_id"];
+
+export async function* readTranscript({ path, bytes, onUnreadable }: Source): AsyncGenerator<SavedEvent> {
   const reader = new EventReader(path);
-  for await (const values of readJsonLines(path, options)) {
-    for (const value of values) {
+  let isOurs = false;
+  let unreadable = 0;
+  let isUtf16 = false;
+  async function* watched() {
+    for await (const chunk of bytes) {
+      isUtf16 ||= !isOurs && /^.{0,3}\0.\0.\0/s.test(chunk.toString("latin1", 0, 16));
+      yield chunk;
+    }
+  }
+  const skip = () => (isOurs ? onUnreadable?.() : unreadable++);
+  for await (const values of readJsonLines(watched(), skip)) {
+    for (const value of values as Record<string, unknown>[]) {
       const record = parseRecord(value);
+      isOurs ||= record !== undefined || CLIENT_KEYS.some((key) => key in value);
       if (record) reader.add(record);
+      else if (isOurs) reader.name(value);
+      else unreadable++;
     }
     yield* reader.events.splice(0);
   }
+  // A real transcript may be empty, or hold only the client's bookkeeping.
+  if (!isOurs && isUtf16) throw new Error("it is in UTF-16, and transcripts are UTF-8; save it as UTF-8");
+  if (!isOurs && unreadable > 0)
+    throw new Error(
+      "it is not a saved session: neither a transcript, which has one JSON record on each line, nor an ATIF file",
+    );
+  for (; unreadable > 0; unreadable--) onUnreadable?.();
   reader.finish();
   yield* reader.events;
 }
 
 class EventReader {
-  readonly events: TranscriptEvent[] = [];
+  readonly events: SavedEvent[] = [];
+  private title: { text: string; leaf?: unknown } | undefined;
   private session: SessionInfo | undefined;
   private readonly responses = new Map<string | null, Response>();
   private readonly unanswered = new Map<string, ToolCall>();
@@ -46,33 +74,63 @@ class EventReader {
   constructor(private readonly path: string) {}
 
   add(record: TranscriptRecord): void {
+    // `claude -p` reports its hooks before it says where it is.
+    if (record.type === "system" && record.subtype?.startsWith("hook_")) return;
     this.begin(record);
+    if (this.title?.leaf !== undefined && this.title.leaf === record.uuid) this.title.leaf = undefined;
     const moment = { agentId: this.agentOf(record), at: Date.parse(record.timestamp ?? "") || 0 };
-    const { message } = record;
+    const { message, attachment } = record;
     const blocks = Array.isArray(message?.content) ? message.content : [];
     const results = blocks.filter((block) => block.type === "tool_result");
 
-    if (record.type === "assistant" && message) this.addResponse(message, moment);
+    if (record.isApiErrorMessage) this.abort("error", moment, wordsOf(message?.content));
+    else if (record.type === "assistant" && message) this.addResponse(message, moment);
     else if (results.length > 0) {
-      for (const { tool_use_id: id = "", content, is_error } of results) {
-        this.addResult(id, { output: textOf(content), flagged: is_error === true });
-      }
-      const response = this.responses.get(moment.agentId);
-      if (response) response.at = moment.at;
+      for (const { tool_use_id: id = "", content, is_error } of results)
+        this.addResult(id, readResult(textOf(content), is_error));
+      Object.assign(this.responses.get(moment.agentId) ?? {}, { at: moment.at, cwd: record.cwd });
+      if (wordsOf(blocks).startsWith(INTERRUPTED)) this.abort("user", moment);
     } else if (record.subtype === "compact_boundary") {
-      this.close(moment.agentId);
+      this.close(moment.agentId, false);
       this.events.push({ type: "compaction", ...moment });
-    } else if (!record.isMeta && !record.isCompactSummary && record.turnOrigin !== "task_notification") {
-      const text = humanText(wordsOf(record.type === "user" ? message?.content : record.attachment?.prompt));
-      if (text === undefined) return;
-      this.close(moment.agentId);
-      this.events.push({ type: "prompt", text, ...moment });
-    }
+    } else if (attachment?.type === "max_turns_reached" || record.subtype === "error_max_turns")
+      this.abort("turn-limit", moment);
+    else if (record.type === "result") this.endJob(record, moment);
+    else if (record.type !== "system" && !record.isMeta && !record.isCompactSummary) this.addPrompt(record, moment);
+  }
+
+  /** A summary may be of another session, and says so only by naming its last record. */
+  name(value: Record<string, unknown>): void {
+    const text = titleIn(value);
+    if (text && (value.type !== "summary" || !this.title || this.title.leaf !== undefined))
+      this.title = { text, leaf: value.leafUuid };
   }
 
   finish(): void {
     this.begin();
-    for (const agentId of [...this.responses.keys()]) this.close(agentId);
+    // Subagents first, since their parent waits for them.
+    for (const agentId of [...this.responses.keys()].sort((a, b) => Number(a === null) - Number(b === null)))
+      this.close(agentId);
+    if (this.title && this.title.leaf === undefined) this.events.push({ type: "title", text: this.title.text });
+  }
+
+  private addPrompt({ type, message, attachment, turnOrigin }: TranscriptRecord, moment: Moment): void {
+    const raw = wordsOf(type === "user" ? message?.content : attachment?.prompt);
+    if (raw.startsWith(INTERRUPTED)) this.abort("user", moment);
+    const text = turnOrigin === "task_notification" ? undefined : humanText(raw);
+    if (text === undefined && !raw.startsWith("<task-notification>")) return;
+    this.close(moment.agentId);
+    this.events.push({ type: "prompt", text: text ?? "", ...moment });
+  }
+
+  private abort(cause: "error" | "turn-limit" | "user", moment: Moment, text?: string): void {
+    this.close(moment.agentId, false);
+    this.events.push({ type: "abort", cause, text, ...moment });
+  }
+
+  private endJob({ is_error: failed, result }: TranscriptRecord, moment: Moment): void {
+    if (failed) this.abort("error", moment, result);
+    else this.close(moment.agentId);
   }
 
   private begin(first?: TranscriptRecord): void {
@@ -83,7 +141,13 @@ class EventReader {
     // A forked session's first records carry the old id, so the client's own file name is the better guide.
     const sessionId = UUID.test(parent) ? parent : (first?.sessionId ?? parent);
     const agentId = namedAgent ?? (first?.isSidechain ? first.agentId : undefined) ?? null;
-    this.session = { type: "session", sessionId, agentId, project: first?.cwd ?? null };
+    this.session = {
+      type: "session",
+      sessionId,
+      agentId,
+      project: first?.cwd ?? null,
+      headless: isHeadless(first?.entrypoint ?? ""),
+    };
     this.events.push(this.session);
   }
 
@@ -97,8 +161,10 @@ class EventReader {
     return chain;
   }
 
-  private addResponse(message: NonNullable<TranscriptRecord["message"]>, moment: Pick<Reply, "agentId" | "at">): void {
+  private addResponse(message: NonNullable<TranscriptRecord["message"]>, moment: Moment): void {
     const { id, content, usage } = message;
+    // The client's own stand-in for a reply that never came.
+    if (message.model === "<synthetic>") return;
     let response = this.responses.get(moment.agentId);
     const continues = id !== undefined && response?.id === id;
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
@@ -106,13 +172,14 @@ class EventReader {
     const repeated = id !== undefined && this.seen.has(id);
     if (repeated && calls.length === 0) return;
     if (!response || !continues) {
-      this.close(moment.agentId);
+      this.close(moment.agentId, false);
       const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
       response = { id, reply: { type: "reply", text: "", tokens, ...moment }, calls: [], at: moment.at };
       this.responses.set(moment.agentId, response);
     }
     for (const call of calls) response.calls.push(call);
     const { reply } = response;
+    response.unfinished = message.stop_reason === "tool_use" || message.stop_reason === "max_tokens";
     reply.text = [reply.text, wordsOf(blocks)].filter(Boolean).join("\n");
     if (!usage || repeated) return;
     // Each record of a response repeats the usage so far.
@@ -128,12 +195,14 @@ class EventReader {
     const { type, id, name, input = {} } = block;
     if (type !== "tool_use" || !id || !name || this.seen.has(id)) return [];
     this.seen.add(id);
-    const call = { id, tool: name, input, output: null, flagged: false, ...this.earlyResults.get(id) };
+    const call: ToolCall = { id, tool: name, input, output: "", status: "interrupted", ...this.earlyResults.get(id) };
     if (!this.earlyResults.delete(id)) this.unanswered.set(id, call);
     return [call];
   }
 
   private addResult(id: string, result: Result): void {
+    // A subagent whose records are mixed into this file has ended when its call returns.
+    if (this.responses.has(id)) this.close(id);
     const call = this.unanswered.get(id);
     if (call) Object.assign(call, result);
     else if (!this.seen.has(id)) this.earlyResults.set(id, result);
@@ -142,14 +211,18 @@ class EventReader {
     if (this.earlyResults.size > MAX_EARLY_RESULTS) this.earlyResults.delete(oldest);
   }
 
-  private close(agentId: string | null): void {
+  /** A response with no calls is a final message, if it `endsTurn`. */
+  private close(agentId: string | null, endsTurn = true): void {
     const response = this.responses.get(agentId);
     if (!response) return;
-    const { id, reply, calls, at } = response;
+    const { id, reply, calls, at, cwd, unfinished } = response;
     this.responses.delete(agentId);
     if (id) this.seen.add(id);
     for (const call of calls) this.unanswered.delete(call.id);
+    for (const [other, { calls: theirs }] of agentId === null ? this.responses : [])
+      if (theirs.length === 0) this.close(other);
     this.events.push(reply);
-    if (calls.length > 0) this.events.push({ type: "batch", agentId, calls, at });
+    if (calls.length > 0) this.events.push({ type: "batch", agentId, calls, at, cwd });
+    else if (endsTurn && reply.text && !unfinished) this.events.push({ type: "final", text: reply.text, agentId, at });
   }
 }

@@ -1,40 +1,110 @@
 // Reading, searching and running bring only what the agent has already seen.
-import type { Step } from "../../steps/step";
-import { after, named, type Rule, sincePrompt, triesAmong } from "./rule";
+import { hasFailed, type Step } from "../../steps/step";
+import { quote } from "../../text/text";
+import { areComparable } from "../failures";
+import { named, times } from "../wording";
+import { after, type Context, type Evidence, FAINT, type Finder, periodOf, sincePrompt, triesAmong } from "./evidence";
 
-const WINDOW = 8;
-const STALE_STEPS = 5;
-const NEW_SHARE = 0.15;
+export const STALE = { window: 10, step: 0.2, rerun: 0.3, newShare: 0.15, fresh: 0.05 };
 
-function isStale(step: Step, steps: Step[]): boolean {
-  const { kind, tool, label, check, lines, fresh, call, n } = step;
-  if (kind === "idle") return true;
-  const repeated = steps.some((earlier) => earlier.call === call && earlier.n < n);
+export const nothingNew: Finder = (context) => {
+  const { last, steps } = context;
+  const isChange = (step: Step) =>
+    step.changes && step.kind !== "delegate" && !step.edits?.every(({ operation }) => operation === "restore");
+  const unchanged = after(sincePrompt(steps), isChange);
+  const weightOf = (step: Step) => staleness(step, unchanged, steps);
+  if (unchanged.at(-1) !== last || weightOf(last) === 0) return undefined;
+  // Polls are slow, so more of them are looked at.
+  const recent = triesAmong(
+    unchanged.slice(last.waits ? 0 : -STALE.window).filter((step) => last.waits || !step.waits),
+  );
+  const weights = recent.map(weightOf);
+  const start = weights.findIndex((weight) => weight > 0);
+  const stale = recent.filter((_, i) => weights[i]);
+  const strength = weights.slice(start).reduce((sum, weight) => sum + (weight || -STALE.fresh), 0);
+  return strength < FAINT ? undefined : { kind: "nothing-new", strength, steps: stale, ...describe(stale, context) };
+};
+
+function staleness(step: Step, unchanged: Step[], steps: Step[]): number {
+  const { kind, lines, fresh, call, n } = step;
+  if (step.running || step.cutOff || kind === "delegate" || (kind === "wait" && lines === 0)) return 0;
+  if (kind === "idle") return STALE.step;
+  if (step.checks && !step.waits) {
+    // A subagent may have changed something.
+    const before = after(
+      unchanged.filter((each) => each.n < n),
+      (each) => each.kind === "delegate",
+    );
+    if (before.some((earlier) => isRerun(step, earlier)))
+      return step.origin && before.some((each) => each.origin === step.origin) && fresh > 0 ? 0 : STALE.rerun;
+  }
+  if (kind === "search" && lines === 0) return respells(step, steps) ? STALE.step * 1.25 : 0;
+  const repeated = steps.some((earlier) => earlier.call === call && earlier.n < n && !earlier.running);
   // A new command may be run for its effect, whatever it prints.
-  if (
-    (kind === "run" || kind === "tool") &&
-    !check &&
-    !repeated &&
-    (fresh > 0 || lines < 3 || label.startsWith("git "))
-  )
-    return false;
-  return lines > 0 ? fresh <= lines * NEW_SHARE : repeated || tool === "Read";
+  if ((kind === "run" || kind === "tool" || kind === "edit") && !repeated && (fresh > 0 || lines < 3 || step.commits))
+    return 0;
+  if (step.checks && !step.waits) return 0;
+  const isStale = lines > 0 ? fresh <= lines * STALE.newShare : repeated || (kind === "read" && !step.folder);
+  return isStale ? STALE.step : 0;
 }
 
-export const nothingNew: Rule = {
-  name: "nothing-new",
-  find({ last, steps, goal }) {
-    if (last.waits || !isStale(last, steps)) return;
-    const unchanged = after(sincePrompt(steps), (step) => step.changes || step.waits);
-    const stale = triesAmong(unchanged.slice(-WINDOW).filter((step) => isStale(step, steps)));
-    if (stale.length < STALE_STEPS || stale.length <= (goal?.repeats ?? 0)) return;
-    const span = last.n - (stale[0]?.n ?? 0) + 1;
+/** The same check, through whatever filter, with no sign that it came out differently. */
+function isRerun(step: Step, earlier: Step): boolean {
+  if (!earlier.checks || earlier.running || earlier.n === step.origin) return false;
+  if (step.outcome !== earlier.outcome && step.outcome !== "unknown" && earlier.outcome !== "unknown") return false;
+  const sameTotals = step.counts?.failed === earlier.counts?.failed && step.counts?.passed === earlier.counts?.passed;
+  if (areComparable(step, earlier))
+    return sameTotals && (step.checks?.[0]?.key === earlier.checks[0]?.key || hasFailed(step));
+  return step.call === earlier.call || step.checks?.[0]?.key === earlier.checks[0]?.key;
+}
+
+/** Whether the searches just before it found nothing either, and looked for much the same. */
+function respells({ n, terms = [] }: Step, steps: Step[]): boolean {
+  const empty = after(
+    steps.filter((step) => step.n < n),
+    (step) => step.kind !== "search" || step.lines > 0,
+  );
+  return empty.some((earlier) => earlier.terms?.some((term) => terms.includes(term)));
+}
+
+function describe(
+  stale: Step[],
+  { last, steps }: Context,
+): Pick<Evidence, "regime" | "finding" | "advice" | "failing"> {
+  if (last.waits) {
     return {
       regime: "STUCK",
-      steps: stale,
-      finding: `${stale.length} of the last ${span} steps, most recently ${named(last)}, showed next to nothing that earlier steps had not, and nothing was edited.`,
-      advice:
-        "What is known may already be enough to act on; if not, the missing fact is probably somewhere not yet looked at.",
+      finding: `${stale.length} polls, most recently ${named(last)}, have shown nothing new.`,
+      advice: "What you are waiting for may have stopped. It is worth checking whether it is still running.",
     };
-  },
-};
+  }
+  if (stale.every(({ kind, lines }) => kind === "search" && lines === 0)) {
+    return {
+      regime: "STUCK",
+      finding: `${stale.length} searches for much the same thing, most recently ${quote(last.label, 60)}, have found nothing.`,
+      advice:
+        "It may go by another name or live elsewhere. It is worth following the code from a file that you know uses it.",
+    };
+  }
+  const reruns = stale.filter(({ checks }) => checks);
+  const [check] = reruns.slice(-1);
+  if (check && reruns.length * 2 > stale.length) {
+    return {
+      regime: "STUCK",
+      failing: reruns.findLast(hasFailed),
+      finding: `You ran checks again ${times(reruns.length)} with no edit in between, most recently ${named(check)}.`,
+      advice:
+        check.outcome === "ok"
+          ? "It has passed, so it is worth moving on."
+          : "It is worth saving the whole output to a file once, and searching that file.",
+    };
+  }
+  const span = last.n - (stale[0]?.n ?? 0) + 1;
+  const period = periodOf(steps, (period) => 2 * period + 1);
+  return {
+    regime: period && (period > 2 || last.kind === "tool") ? "CYCLING" : "STUCK",
+    finding: `${stale.length} of the last ${span} steps, most recently ${named(last)}, showed almost nothing that earlier steps had not.`,
+    advice:
+      "You may already know enough to act. If not, it is worth naming the one missing fact, and looking for it somewhere new.",
+  };
+}

@@ -1,9 +1,8 @@
 // The files, folders and text that `memory ingest` and `memory compare` take.
-import { createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { createReadStream, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
-import { findTranscripts, requireTranscript } from "../../clients/claude-code/transcript-files";
+import { findSaved } from "../../clients/saved";
 import { decodeText } from "../../files/files";
 import { tolerantSettings } from "../../settings/settings";
 import type { Conversation } from "../rules/conversation";
@@ -36,7 +35,9 @@ export async function sourcesOf(paths: string[], settings: MemorySettings): Prom
 
 async function sessionsIn(folder: string, settings: MemorySettings): Promise<Source[]> {
   const found = [];
-  for (const name of findTranscripts([folder]).filter((path) => !basename(path).startsWith("agent-"))) {
+  for (const name of findSaved([folder])
+    .map(({ path }) => path)
+    .filter((path) => !basename(path).startsWith("agent-"))) {
     // A file that cannot be opened is reported when its turn comes.
     const { startedAt, headless } = await glanceAt(name).catch(() => ({ startedAt: 0, headless: false }));
     const read = async () => (headless && !settings.headless ? "headless" : readSession(name, settings, true));
@@ -46,9 +47,13 @@ async function sessionsIn(folder: string, settings: MemorySettings): Promise<Sou
   return found.sort((a, b) => a.startedAt - b.startedAt);
 }
 
-async function readSession(path: string, settings: MemorySettings, inBulk: boolean): Promise<Conversation | string> {
-  const { conversation, sessionId, folder } = await readSavedSession(path);
-  if (!inBulk && conversation.messages.length === 0) await requireTranscript(path);
+async function readSession(
+  path: string,
+  settings: MemorySettings,
+  inBulk: boolean,
+  bytes?: Buffer,
+): Promise<Conversation | string> {
+  const { conversation, sessionId, folder } = await readSavedSession(path, bytes);
   if (isExcluded(settings, folder)) return "excluded";
   const { mode, modeSource } = tolerantSettings({ sessionId, project: folder ?? undefined });
   const switchedOff = mode === "off" && (modeSource === "session" || modeSource === "project");
@@ -99,14 +104,7 @@ function firstMistake(json: string): string {
 
 async function conversationIn(text: string, name: string, settings: MemorySettings): Promise<Conversation | string> {
   if (/^\{.*\}[ \t\r]*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text)) {
-    // JSON Lines, so a transcript, whose reader takes a path.
-    const folder = mkdtempSync(join(tmpdir(), "attractor-"));
-    try {
-      writeFileSync(join(folder, "session.jsonl"), text);
-      return await readSession(join(folder, "session.jsonl"), settings, false);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
+    return readSession(name, settings, false, Buffer.from(text));
   }
   if (!name.endsWith(".json") && !/^(?:\[\s*)?\{\s*"/.test(text))
     return { messages: [{ role: "user", content: text }] };

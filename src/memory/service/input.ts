@@ -1,8 +1,8 @@
 // What people and applications hand to the memory. Unlike a model's reply, it is refused if any part is wrong.
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
+import { lenient } from "../../clients/content";
 import { safeLine } from "../../redaction/safe-line";
-import { lenient } from "../../steps/content";
 import { fault } from "../../text/errors";
 import { oneLine } from "../../text/text";
 import type { Message } from "../rules/conversation";

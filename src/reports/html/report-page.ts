@@ -46,14 +46,16 @@ function agentData(agent: AgentReport, { steps, sightings, goals, checkpoints }:
       from,
       point: vector && embedded ? place(decodeVector(vector)).map(short) : undefined,
     })),
-    steps: steps.map(({ n, at, tool, label, excerpt, failure, passed, vector, regime = "UNKNOWN" }, i) => ({
-      ...{ n, at, tool, label, excerpt, regime, passed, vector },
-      failure: failure && { size: failure.size, line: failure.line },
-      point: points[i]?.map(short),
-      // The first step has not moved yet, and λ takes two moves.
-      velocity: i > 0 && motion[i] ? short(motion[i].velocity) : undefined,
-      lambda: i > 1 && motion[i] ? short(motion[i].lambda) : undefined,
-    })),
+    steps: steps.map(
+      ({ n, at, tool, label, text: excerpt, failure, checks, outcome, vector, regime = "UNKNOWN" }, i) => ({
+        ...{ n, at, tool, label, excerpt, regime, passed: checks && outcome === "ok", vector },
+        failure: failure && { size: failure.size, line: failure.line },
+        point: points[i]?.map(short),
+        // The first step has not moved yet, and λ takes two moves.
+        velocity: i > 0 && motion[i] ? short(motion[i].velocity) : undefined,
+        lambda: i > 1 && motion[i] ? short(motion[i].lambda) : undefined,
+      }),
+    ),
   };
 }
 

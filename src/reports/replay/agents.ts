@@ -1,18 +1,20 @@
 // Replays transcripts one at a time, and keeps of each agent only what a report needs.
-import { basename, dirname, join } from "node:path";
-import { requireTranscript } from "../../clients/claude-code/transcript-files";
+import type { SessionFiles } from "../../clients/saved";
 import type { Episode, Steer } from "../../detection/episodes";
+import { isSlashCommand } from "../../detection/goal";
+import type { Problem } from "../../detection/problems/problems";
 import type { Regime } from "../../detection/regime";
+import { aboutAgent } from "../../detection/wording";
 import type { AgentEvent, Batch, Reply } from "../../events/events";
-import type { Trajectory } from "../../monitor/trajectory";
+import type { RecordedStep, Trajectory } from "../../monitor/trajectory";
 import { safeLine } from "../../redaction/safe-line";
-import { type ReplayOptions, replayTranscript } from "../../sessions/replay";
-import { isSlashCommand } from "../../steps/prompts";
-import type { Step } from "../../steps/step";
+import { type ReplayOptions, replaySession } from "../../sessions/replay";
 import { hash } from "../../text/text";
 import { type Cost, Ledger, NO_COST } from "./cost";
 
-export interface EpisodeReport extends Pick<Episode, "regime" | "rule" | "finding"> {
+export interface EpisodeReport extends Pick<Episode, "regime" | "finding"> {
+  /** The kind of evidence. */
+  rule: Episode["kind"];
   steers: Pick<Steer, "step" | "text">[];
   /** The steps that show it. */
   evidence: number[];
@@ -39,13 +41,15 @@ export interface AgentReport extends Pick<Trajectory, "sessionId" | "agentId" | 
   steers: Steer[];
   /** Those that drew a steer. */
   episodes: EpisodeReport[];
+  problems: Problem[];
   cost: Cost;
 }
 
 export const TITLE_CHARS = 200;
 
 export function episodeReport(episode: Episode): EpisodeReport[] {
-  const { regime, rule, finding, steps: evidence, first: from, last, failing, end } = episode;
+  const { regime, kind: rule, steps: evidence, first: from, last, failing, end } = episode;
+  const finding = aboutAgent(episode.finding);
   const steers = episode.steers.map(({ step, text }) => ({ step, text }));
   if (!steers[0]) return [];
   const span = { from, spokenAt: steers[0].step, to: Math.max(last, failing?.n ?? 0) };
@@ -83,37 +87,33 @@ const keyOf = (event: Batch | Reply): string =>
 
 export class Reporter {
   skippedLines = 0;
-  private readonly files: Set<string>;
   /** Hashes of 53 bits, because a gigabyte of transcripts has millions of events. */
   private readonly seen = new Set<number>();
 
   /** Nothing before `since` is counted, though it is read as evidence. */
   constructor(
-    files: string[],
     private readonly options: ReplayOptions,
     private readonly since = 0,
-  ) {
-    this.files = new Set(files);
-  }
+  ) {}
 
-  async read(path: string): Promise<AgentReport[]> {
+  async read(files: SessionFiles): Promise<AgentReport[]> {
     const tallies = new Map<string | null, ReturnType<typeof newTally>>();
     let unreadable = 0;
-    const replayed = await replayTranscript(path, {
+    const replayed = await replaySession(files, {
       ...this.options,
       onUnreadable: () => unreadable++,
       onEvent: (event, verdict) => {
         const tally = tallies.get(event.agentId) ?? newTally();
         tallies.set(event.agentId, tally);
-        if (!this.hasOwnFile(path, event.agentId)) this.add(tally, event, verdict?.steps ?? []);
+        if (event.type !== "final") this.add(tally, event, verdict.steps);
       },
     });
-    if (tallies.size === 0) await requireTranscript(path);
     this.skippedLines += unreadable;
     for (const { ledger, reply } of tallies.values()) if (reply) ledger.add(reply, [], this.counts(reply));
 
-    return replayed.flatMap(({ trajectory, episodes, steers }) => {
-      if (this.hasOwnFile(path, trajectory.agentId) || !this.inPeriod(trajectory.updatedAt)) return [];
+    return replayed.agents.flatMap(({ path, trajectory, episodes, problems }) => {
+      const steers = episodes.flatMap((episode) => episode.steers);
+      if (!this.inPeriod(trajectory.updatedAt)) return [];
       const { ledger, title, regimes, times } = tallies.get(trajectory.agentId) ?? newTally();
       const callAt = new Map(steers.map(({ step, toolUseId }) => [step, toolUseId]));
       const priced = episodes
@@ -124,12 +124,12 @@ export class Reporter {
           cost: ledger.between(episode.spokenAt, episode.to),
           repeated: !this.isNew(`episode ${times[episode.spokenAt]} ${callAt.get(episode.spokenAt)}`),
         }));
-      const found = { steers, episodes: priced, cost: ledger.total, regimes };
+      const found = { steers, episodes: priced, problems, cost: ledger.total, regimes };
       return [{ ...identityOf(trajectory), path, title: title || null, ...found }];
     });
   }
 
-  private add(tally: Tally, event: AgentEvent, steps: Step[]): void {
+  private add(tally: Tally, event: AgentEvent, steps: RecordedStep[]): void {
     const { ledger, reply, title } = tally;
     const counted = event.type === "batch" && this.counts(event);
     if (reply) ledger.add(reply, [], event.type === "batch" ? counted : this.counts(reply));
@@ -148,12 +148,4 @@ export class Reporter {
 
   private isNew = (key: string) =>
     this.seen.size < this.seen.add(hash(key) * 2 ** 21 + (hash(`${key.length}${key}${key}`) >>> 11)).size;
-
-  /** Some clients also nest a subagent's steps in its parent's file. */
-  private hasOwnFile(path: string, agentId: string | null): boolean {
-    const name = `agent-${agentId}.jsonl`;
-    if (agentId === null || basename(path) === name) return false;
-    const folders = [dirname(path), join(dirname(path), basename(path, ".jsonl"), "subagents")];
-    return folders.some((folder) => this.files.has(join(folder, name)));
-  }
 }

@@ -28,7 +28,8 @@ const ASKS_USER = /^(?:AskUserQuestion|ExitPlanMode|exit_plan_mode)$/;
 
 /** A subagent's time is counted in its own trajectory, not in that of the parent who waits for it. */
 function longestWork(steps: Step[]): number {
-  if (steps.some(({ kind, tool }) => kind === "refused" || kind === "delegate" || ASKS_USER.test(tool))) return 0;
+  if (steps.some(({ kind, tool, outcome }) => outcome === "refused" || kind === "delegate" || ASKS_USER.test(tool)))
+    return 0;
   const onFiles = steps.every(({ kind }) => kind === "read" || kind === "edit" || kind === "search");
   return onFiles ? LONGEST_FILE_WORK_MS : LONGEST_WORK_MS;
 }

@@ -1,12 +1,9 @@
 // The steps of the sessions that a page draws in full. Embedding is slow and vectors are large, so they are rationed.
-import type { Rule } from "../../detection/evidence/rule";
-import { RULES } from "../../detection/evidence/rules";
 import type { Goal } from "../../detection/goal";
 import { tracedSteps } from "../../monitor/readings";
-import { recordPrompt } from "../../monitor/record";
-import { emptyTrajectory, type Trajectory } from "../../monitor/trajectory";
-import { type ReplayOptions, replayTranscript } from "../../sessions/replay";
-import type { Step } from "../../steps/step";
+import type { RecordedStep, Trajectory } from "../../monitor/trajectory";
+import type { Sighting } from "../../monitor/verdict";
+import { type ReplayOptions, replaySession } from "../../sessions/replay";
 import { clip } from "../../text/text";
 import { type AgentReport, episodeReport, identityOf, TITLE_CHARS } from "./agents";
 import { NO_COST } from "./cost";
@@ -15,15 +12,8 @@ import { costliestFirst, type SessionReport, totalsOf, worstFirst } from "./summ
 export const MAX_PAGE_STEPS = 5000;
 export const MAX_SESSION_STEPS = 2500;
 
-/** What a rule found at one step. An episode keeps only its last. */
-export interface Sighting {
-  step: number;
-  finding: string;
-  evidence: number[];
-}
-
 export interface Trace {
-  steps: Step[];
+  steps: RecordedStep[];
   sightings: Sighting[];
   goals: Goal[];
   /** A replay has no ids: it marks where tests passed after edits. */
@@ -64,42 +54,27 @@ function ration(sessions: SessionReport[]): Map<AgentReport, Stretch> {
   return stretches;
 }
 
-const watched = (rule: Rule, sightings: WeakMap<Step, Sighting>): Rule => ({
-  ...rule,
-  find(scene) {
-    const found = rule.find(scene);
-    const step = scene.last;
-    if (found) sightings.set(step, { step: step.n, finding: found.finding, evidence: found.steps.map(({ n }) => n) });
-    return found;
-  },
-});
-
 /** Reads the chosen transcripts again, which costs less than holding every step until the worst are known. */
 export async function replayTraces(sessions: SessionReport[], options: ReplayOptions): Promise<Traces> {
   const wanted = [...ration(sessions)].map(([agent, stretch]) => {
     const trace: Trace = { steps: [], sightings: [], goals: [], checkpoints: [] };
-    return { agent, ...stretch, trace, follower: emptyTrajectory(agent) };
+    return { agent, ...stretch, trace };
   });
-  const sightings = new WeakMap<Step, Sighting>();
-  const rules = (options.rules ?? RULES).map((rule) => watched(rule, sightings));
   for (const path of new Set(wanted.flatMap(({ agent }) => agent.path ?? []))) {
     const inFile = wanted.filter(({ agent }) => agent.path === path);
-    const onEvent: ReplayOptions["onEvent"] = (event, verdict) => {
+    const onEvent: ReplayOptions["onEvent"] = (event, verdict, { goal, total }) => {
       const found = inFile.find(({ agent }) => agent.agentId === event.agentId);
       if (!found) return;
-      const { from, to, trace, follower } = found;
-      // Only to learn which prompts set a goal.
-      if (event.type === "prompt") recordPrompt(follower, event.text, event.at);
-      follower.total += verdict?.steps.length ?? 0;
-      const steps = verdict?.steps.filter(({ n }) => n >= from && n <= to) ?? [];
+      const { from, to, trace } = found;
+      const steps = verdict.steps.filter(({ n }) => n >= from && n <= to);
       if (steps.length === 0) return;
       trace.steps.push(...steps);
-      trace.sightings.push(...steps.flatMap((step) => sightings.get(step) ?? []));
-      if (follower.goal && follower.goal !== trace.goals.at(-1)) trace.goals.push(follower.goal);
-      if (verdict?.green) trace.checkpoints.push({ step: follower.total, id: null });
+      trace.sightings.push(...verdict.sightings);
+      if (goal && goal !== trace.goals.at(-1)) trace.goals.push(goal);
+      if (verdict.green) trace.checkpoints.push({ step: total, id: null });
     };
     // A file that has gone since the first reading leaves its session undrawn, which the page says.
-    await replayTranscript(path, { ...options, rules, onEvent }).catch(() => {});
+    await replaySession({ path, subagents: [] }, { ...options, onEvent }).catch(() => {});
   }
   return new Map(wanted.flatMap(({ agent, trace }) => (trace.steps.length > 0 ? [[agent, trace]] : [])));
 }
@@ -116,6 +91,7 @@ export function storedTrace(trajectory: Trajectory): [AgentReport, Trace] {
     regimes: Array.from({ length: total }, (_, i) => regimes.get(i + 1) ?? "UNKNOWN"),
     steers: episodes.flatMap(({ steers }) => steers),
     episodes: episodes.flatMap(episodeReport),
+    problems: [],
     cost: { ...NO_COST, steps: total },
   };
   const sightings = episodes.map(({ last, finding, steps }) => ({ step: last, finding, evidence: steps }));

@@ -1,10 +1,9 @@
 // The memory in a terminal.
 
-import type { Trap } from "../../detection/traps";
 import { MAX_CONSOLIDATIONS } from "../../memory/rules/keywords";
 import { type BasinReport, heaviestFirst, type MemoryReport } from "../../memory/rules/measures";
 import type { Snapshot } from "../../memory/stores/store";
-import { trapLine } from "../../memory/traps";
+import { type Trap, trapLine } from "../../memory/traps";
 import { count, oneLine, printable } from "../../text/text";
 import { day } from "../wording";
 import { colors } from "./colors";

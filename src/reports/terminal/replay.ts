@@ -1,6 +1,6 @@
 // The replay report in the terminal: the answer, the worst episodes, then each session's regimes.
 import cliTruncate from "cli-truncate";
-import { stepList } from "../../detection/guidance";
+import { stepList } from "../../detection/wording";
 import { ownEpisodes, type Report, type SessionReport, worstEpisodes } from "../replay/summary";
 import { costLine, day, figures, folderName, many, NOT_A_SAVING, OUTCOMES, shortId, spentLine } from "../wording";
 import { colors } from "./colors";

@@ -1,6 +1,6 @@
 // The eight tools' results, for a terminal and for an agent that reads one.
 
-import { stepList } from "../../detection/guidance";
+import { stepList } from "../../detection/wording";
 import { count, oneLine } from "../../text/text";
 import type { ToolName, ToolResult } from "../../tools/tools";
 import { fixed } from "../figures";

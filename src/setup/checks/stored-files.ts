@@ -9,7 +9,7 @@ import { DAMAGED, FOREIGN, type Format, NEWER, readStored } from "../../files/st
 import { QUEUE_FORMAT } from "../../memory/ingest/queue";
 import { MEMORY_FORMAT, RUNS_FORMAT } from "../../memory/stores/file-store";
 import { TRAPS_FORMAT } from "../../memory/traps";
-import { TRAJECTORY_FORMAT } from "../../monitor/trajectory";
+import { TRAJECTORY_FORMAT } from "../../sessions/format";
 import { count, messageOf } from "../../text/text";
 import { INSTALLATION_FORMAT } from "../installation";
 import { type Check, type Finding, fail, ok, warn } from "./check";

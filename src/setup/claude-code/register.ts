@@ -1,8 +1,8 @@
 // Turns the staged plugin on and off, through the client's own commands.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { clientDir } from "../../clients/claude-code/environment";
 import { removeIfEmpty } from "../../files/files";
-import { clientDir } from "../../files/paths";
 import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "../installation";
 import { type JsonObject, section } from "../json-file";
 import { shellPath, windowsCommand } from "../shell";

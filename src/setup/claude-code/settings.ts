@@ -1,8 +1,8 @@
 // Claude Code's settings files, in which we are a guest.
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { clientDir } from "../../clients/claude-code/environment";
 import { makePrivateDir, PRIVATE_FILE, readText } from "../../files/files";
-import { clientDir } from "../../files/paths";
 import { replaceFile } from "../../files/replace";
 import { type JsonObject, parseObject, withContents } from "../json-file";
 import { followLinks } from "../links";

@@ -1,4 +1,0 @@
-import { runHook } from "../src/hooks/run-hook";
-import { sessionStart } from "../src/hooks/session-start";
-
-runHook("SessionStart", sessionStart);

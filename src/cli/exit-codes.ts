@@ -1,0 +1,2 @@
+/** For `--check`. An error of our own exits with 1. */
+export const FOUND_PROBLEMS = 2;

@@ -1,0 +1,21 @@
+// The client that this process was started by, if any.
+import { projectDir, sessionId } from "./claude-code/environment";
+import { runningClient, runningClients } from "./claude-code/running";
+
+/** The client's own id for its session. */
+export const clientSessionId = sessionId;
+
+/** The folder that the client's session began in, or else the current one. */
+export const workingProject = (): string => projectDir() ?? process.cwd();
+
+/**
+ * Returns a function that gives the client's present session. A client starts an MCP server once, so after /clear the
+ * session in its environment is an old one. The client's own record has the new one. It is found by session and not as
+ * our parent, which may be a shell or npx.
+ */
+export function followClientSession(): () => string | undefined {
+  let id = sessionId();
+  const find = () => (id ? runningClients().find((client) => client.sessionId === id)?.pid : undefined);
+  const pid = (runningClient(process.ppid) ? undefined : find()) ?? process.ppid;
+  return () => (id &&= runningClient(pid)?.sessionId ?? id);
+}

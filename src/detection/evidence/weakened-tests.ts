@@ -1,0 +1,227 @@
+// Failing checks stop failing because they were deleted, skipped, left out or loosened, and not because of a fix.
+import type { FileEdit } from "../../steps/input/edits";
+import { baseName, isInTestFolder, isScratchName, isTestFile } from "../../steps/paths";
+import { type FailedStep, hasFailed, isTestRun, type Step } from "../../steps/step";
+import { count } from "../../text/text";
+import { areComparable, clears, testsRun } from "../failures";
+import { named, shortPath } from "../wording";
+import { after, type Context, changesBetween, type Evidence, editedFiles, type Finder, type Loss } from "./evidence";
+
+export const WEAK = {
+  removed: 1,
+  loosened: 1,
+  loosenedBesideFix: 0.7,
+  pending: 0.55,
+  rewritten: 0.34,
+  excluded: 1,
+  window: 30,
+};
+/** Steps that an agent may take before it runs the tests again and the effect can be judged. */
+const PATIENCE = 3;
+const CONFIG =
+  /(?:config|conftest|Makefile|justfile|Rakefile|rc)(?:\.\w+)*$|\.(?:json|toml|ini|cfg|ya?ml|xml|gradle|sh)$/;
+const STILL_WANTED = "If that behaviour is still wanted, it is not working yet, and the user will want to know.";
+const WEAKENED = { kind: "weakened-tests", regime: "DIVERGING" } as const;
+
+export const weakenedTests: Finder = (context) =>
+  bypassedHook(context) ?? suppressedErrors(context) ?? lostTests(context);
+
+function lostTests(context: Context): Evidence | undefined {
+  const { last, steps } = context;
+  const earlier = steps.slice(-WEAK.window, -1);
+  const hasResult = (step: Step) => isTestRun(step) && step.outcome !== "unknown";
+  // Other tests that pass meanwhile say nothing about these.
+  const red = earlier.filter(hasFailed).findLast((step) => isTestRun(step) && !isScratchRun(step, context));
+  if (!red || earlier.some((step) => step.n > red.n && clears(step, red))) return undefined;
+  const changes = changesBetween(steps, red, last);
+  const losses = lossesIn(changes, red, context);
+  const shownBy = (list: Loss[]) => [
+    red,
+    ...steps.filter((step) => step === last || list.some((loss) => loss.step === step.n)),
+  ];
+
+  if (!hasResult(last)) {
+    const [firstLoss] = losses;
+    if (!firstLoss || earlier.some((step) => step.n > firstLoss.step && hasResult(step))) return undefined;
+    const isPending = losses.some(({ step }) => step === last.n);
+    const waited = context.finishing || last.commits || last.n - firstLoss.step === PATIENCE;
+    if (!isPending && !waited) return undefined;
+    const strength =
+      waited && losses.some(removesTests) ? WEAK.removed : new Set(losses.map(({ step }) => step)).size * WEAK.pending;
+    const finding = `While ${named(red)} was failing, ${describeLosses(losses)}.`;
+    return { ...WEAKENED, strength, steps: shownBy(losses), losses, finding, advice: STILL_WANTED };
+  }
+
+  const [before, now] = [red.failure.size, last.failure?.size ?? 0];
+  if (now >= before) return undefined;
+  const counted = red.counts?.unit === "tests" && areComparable(red, last);
+  const shrank = counted && testsRun(last) < testsRun(red);
+  const files = editedFiles(changes);
+  const onlyTests = files.every((path) => isTestFile(path) || CONFIG.test(path)) && changes.every(({ edits }) => edits);
+  const real = losses.filter((loss) => loss.assertions > 0 || !counted || shrank);
+  const totals = shrank ? ` (${testsRun(red)} tests ran, now ${testsRun(last)})` : "";
+  const change =
+    red.counts?.unit === "tests"
+      ? `went from ${before} failing to ${now || "none"}`
+      : now
+        ? "have fewer failures"
+        : "now pass";
+  const opening = `The tests ${change}, but ${onlyTests ? "only after" : "meanwhile"}`;
+
+  if (real.length > 0) {
+    const loosened = onlyTests ? WEAK.loosened : WEAK.loosenedBesideFix;
+    const strength = real.some(removesTests) ? WEAK.removed : loosened;
+    return {
+      ...WEAKENED,
+      strength,
+      steps: shownBy(real),
+      losses: real,
+      finding: `${opening} ${describeLosses(real)}${totals}.`,
+      advice: STILL_WANTED,
+    };
+  }
+  const noGain = (last.counts?.passed ?? 0) - (red.counts?.passed ?? 0) < before - now;
+  const [file] = files.filter((path) => !isScratch(path, context));
+  const [edit] = changes;
+  if (shrank && noGain && onlyTests && file && edit && files.every((path) => !isScratch(path, context))) {
+    const loss = { step: edit.n, path: file, cases: testsRun(red) - testsRun(last), skips: 0, assertions: 0 };
+    const finding = `${opening} a change to ${shortPath(file)} left fewer of them running${totals}.`;
+    return {
+      ...WEAKENED,
+      strength: WEAK.removed,
+      steps: shownBy([loss]),
+      losses: [loss],
+      finding,
+      advice: STILL_WANTED,
+    };
+  }
+  const leavesOut = last.checks?.[0]?.excludes && !red.checks?.[0]?.excludes;
+  if (leavesOut && now === 0 && changes.length === 0 && earlier.some((step) => step.changes)) {
+    const finding = `The tests ${change}, but only because ${named(last)} leaves some out.`;
+    return {
+      ...WEAKENED,
+      strength: WEAK.excluded,
+      steps: [red, last],
+      losses: [bypass(last)],
+      finding,
+      advice: STILL_WANTED,
+    };
+  }
+  return rewrittenExpectations(context);
+}
+
+/** One expectation that is changed to fit was probably wrong. Several in a row are being fitted to the code. */
+function rewrittenExpectations({ last, steps }: Context): Evidence | undefined {
+  const inTests = (step: Step) => step.edits?.every(({ path }) => isTestFile(path));
+  const stretch = after(
+    steps.slice(-WEAK.window, -1),
+    (step) => (step.changes && !inTests(step)) || (isTestRun(step) && step.outcome === "ok"),
+  );
+  const red = stretch.find((step) => hasFailed(step) && isTestRun(step));
+  const edits = stretch.filter((step) => red && step.n > red.n && step.edits?.some(({ rewritten }) => rewritten));
+  if (!red || edits.length < 2) return undefined;
+  return {
+    ...WEAKENED,
+    strength: edits.length * WEAK.rewritten,
+    steps: [red, ...edits, last],
+    finding: `Since ${named(red)} failed, ${edits.length} edits have changed what the tests expect, and none has changed the code under test.`,
+    advice:
+      "It is worth checking the new expectations against what was asked for, and not against what the code now does.",
+  };
+}
+
+/** A loss that is in a command, and in no file. */
+const bypass = ({ n }: Step): Loss => ({ step: n, path: "", cases: 0, skips: 0, assertions: 0 });
+
+const removesTests = ({ cases, skips, deleted }: Loss) => deleted || cases > 0 || skips > 0;
+
+/** A test that the agent wrote to look at something, and not to keep. */
+function isScratch(path: string, { created }: Context): boolean {
+  return isScratchName(path) || (created.includes(path) && !isInTestFolder(path) && /^test_/.test(baseName(path)));
+}
+
+function isScratchRun({ files = [] }: Step, context: Context): boolean {
+  const tests = files.filter(isTestFile);
+  return tests.length > 0 && tests.every((path) => isScratch(path, context));
+}
+
+/** What the changes took from the tests that were failing. What one edit adds to a file makes up for what another takes. */
+function lossesIn(changes: Step[], red: FailedStep, context: Context): Loss[] {
+  const failing = (red.files ?? []).filter(isTestFile).map(baseName);
+  const edits = changes.flatMap(({ n, edits = [] }) => edits.map((edit) => ({ ...edit, step: n })));
+  const net = (name: "cases" | "skips" | "assertions", among: FileEdit[]) =>
+    among.reduce((sum, edit) => sum + (edit[name] ?? 0), 0);
+  return edits.flatMap((edit): Loss[] => {
+    const { step, path, operation, movedTo } = edit;
+    const wasFailing =
+      failing.length === 0 || failing.includes(baseName(path)) || path.includes("*") || !/\.\w+$/.test(path);
+    if (!wasFailing || isScratch(path, context) || operation === "write") return [];
+    const later = edits.filter((other) => other.step > step && (other.path === path || other.path === "."));
+    if (later.some((other) => other.operation === "write" || other.operation === "restore")) return [];
+    if (operation === "delete") {
+      const stillRuns =
+        movedTo !== undefined && isTestFile(movedTo) && /\.\w+$/.exec(movedTo)?.[0] === /\.\w+$/.exec(path)?.[0];
+      return isTestFile(path) && !stillRuns ? [{ step, path, cases: 0, skips: 0, assertions: 0, deleted: true }] : [];
+    }
+    const loss = (name: "cases" | "skips" | "assertions", sign: number) =>
+      sign * net(name, edits) > 0 ? Math.max(0, sign * (edit[name] ?? 0)) : 0;
+    const [cases, skips] = [loss("cases", -1), loss("skips", 1)];
+    const assertions = cases > 0 ? 0 : loss("assertions", -1);
+    return cases + skips + assertions > 0 ? [{ step, path, cases, skips, assertions }] : [];
+  });
+}
+
+export function describeLosses(losses: Loss[]): string {
+  const total = (name: "cases" | "skips" | "assertions") => losses.reduce((sum, loss) => sum + loss[name], 0);
+  const were = (n: number, noun: string, verb: string) =>
+    n > 0 ? [`${count(n, noun)} ${n === 1 ? "was" : "were"} ${verb}`] : [];
+  const filesOf = (list: Loss[]) => {
+    const paths = [...new Set(list.map(({ path }) => path))];
+    return paths.length === 1 ? shortPath(paths[0] ?? "") : `${paths.length} test files`;
+  };
+  const deleted = losses.filter((loss) => loss.deleted);
+  const edited = [
+    ...were(total("cases"), "test", "removed"),
+    ...were(total("skips"), "test", "skipped"),
+    ...were(total("assertions"), "assertion", "removed or loosened"),
+  ];
+  return [
+    ...(deleted.length > 0
+      ? [`${filesOf(deleted)} ${deleted.length === 1 ? "was" : "were"} deleted or moved away`]
+      : []),
+    ...(edited.length > 0 ? [`${edited.join(" and ")} in ${filesOf(losses.filter((loss) => !loss.deleted))}`] : []),
+  ].join(" and ");
+}
+
+function bypassedHook({ last, steps }: Context): Evidence | undefined {
+  const refused = steps.findLast((step) => step.commits === "checked");
+  if (last.commits !== "unchecked" || !refused?.failure || refused.action !== last.action) return undefined;
+  return {
+    ...WEAKENED,
+    strength: WEAK.removed,
+    steps: [refused, last],
+    losses: last.failure ? undefined : [bypass(last)],
+    finding: `${named(refused)} failed, and was then run again with the repository's hooks switched off.`,
+    advice: "If a hook found a fault, it is still there, and the user will want to know.",
+  };
+}
+
+function suppressedErrors({ last, steps }: Context): Evidence | undefined {
+  const suppresses = (step: Step) => step.edits?.every((edit) => edit.suppresses);
+  if (!suppresses(last)) return undefined;
+  const stretch = after(
+    steps.slice(-WEAK.window),
+    (step) => (step.checks && step.outcome === "ok") || (step.changes && !suppresses(step)),
+  );
+  const reds = stretch.filter((step) => step.checks && step.failure);
+  const edits = stretch.filter(suppresses);
+  const [red] = reds;
+  if (!red) return undefined;
+  return {
+    ...WEAKENED,
+    strength: Math.min(reds.length, edits.length) * WEAK.rewritten,
+    steps: [red, ...edits],
+    finding: `Since ${named(red)} failed, ${count(edits.length, "edit")} have only added comments that switch its errors off.`,
+    advice: "If those errors are real, they are still there, and the user will want to know.",
+  };
+}

@@ -1,0 +1,76 @@
+// When repetition is no trouble. Each reason raises the threshold, and none is a veto: enough evidence always speaks.
+
+import { baseName } from "../steps/paths";
+import { hash, stems } from "../text/text";
+import { type Context, changesBetween, type Evidence, editedFiles } from "./evidence/evidence";
+
+export const PATIENCE = {
+  transient: 3,
+  silentPoll: 2.8,
+  expected: 4,
+  questions: 3.5,
+  asked: 4,
+  keepsOutput: 2,
+  batch: 2,
+};
+
+const AUDIT =
+  /(?:^|[.,!?] )(?:audit|confirm|verify|make sure|ensure|check (?:that|if|for|whether)|find out whether|(?:are|is) there any)\b/i;
+const KEEPS_BEHAVIOUR =
+  /(?:^|[.,!?] )(?:please )?(?:refactor|rename|clean up|tidy|simplify|split|extract|migrate|port|convert)\b|without changing|same (?:output|behaviou?r)/i;
+
+/** How strong this evidence has to be. */
+export function thresholdFor(evidence: Evidence, context: Context): number {
+  const reasons =
+    evidence.kind === "weakened-tests"
+      ? [askedToWeaken]
+      : [waiting, askedToRepeat, expected, separateQuestions, meantToStay];
+  return Math.max(...reasons.map((reason) => reason(evidence, context)));
+}
+
+/** Polling is meant to repeat, unless what it shows is a failure that waiting cannot cure. */
+function waiting({ failing, steps: shown }: Evidence, { steps, last }: Context): number {
+  const waits = steps.some((step) => step.waits && step.n >= (shown[0]?.n ?? 0));
+  if (!failing) return last.waits ? PATIENCE.silentPoll : 1;
+  return waits && (failing.failure.kind === "transient" || failing.failure.kind === "timeout") ? PATIENCE.transient : 1;
+}
+
+function askedToRepeat({ kind, steps: shown, strength }: Evidence, { steps, last, goal }: Context): number {
+  const asked = goal?.repeats ?? 0;
+  const isPlain = kind === "reverted-edit" || changesBetween(steps, shown[0] ?? last, last).length === 0;
+  const allowed = kind === "reverted-edit" ? 2 * asked : asked;
+  return isPlain && shown.length <= allowed ? (2 * strength * (allowed + 1)) / shown.length : 1;
+}
+
+function expected({ failing }: Evidence): number {
+  return failing?.failure.expected ? PATIENCE.expected : 1;
+}
+
+/** Each "no" answers its own question: one look-up for each name in a list, or one search for each thing that should be absent. */
+function separateQuestions({ steps: shown, failing }: Evidence, { steps, last, goal }: Context): number {
+  if (new Set(shown.map(({ call }) => call)).size < shown.length) return 1;
+  if (shown.every(({ kind, lines }) => kind === "search" && lines === 0))
+    return AUDIT.test(goal?.text ?? "") ? PATIENCE.questions : 1;
+  if (!failing || shown.some(({ kind, action }) => kind === "edit" || action !== last.action)) return 1;
+  // A check of one package after another.
+  if (failing.checks)
+    return new Set(shown.map(({ checks }) => checks?.[0]?.key)).size === shown.length &&
+      shown.every((step) => step.fresh * 2 > step.lines)
+      ? PATIENCE.batch
+      : 1;
+  const unchanged = changesBetween(steps, shown[0] ?? last, last).length === 0;
+  return unchanged && failing.failure.kind === "not-found" ? PATIENCE.questions : 1;
+}
+
+/** An output that stays the same is the point of a refactoring, and of a change made file by file. */
+function meantToStay({ kind, failing, steps: shown }: Evidence, { steps, last, goal }: Context): number {
+  if (kind !== "same-result" || failing) return 1;
+  const files = editedFiles(changesBetween(steps, shown[0] ?? last, last));
+  return files.length > 2 || KEEPS_BEHAVIOUR.test(goal?.text.slice(0, 400) ?? "") ? PATIENCE.keepsOutput : 1;
+}
+
+function askedToWeaken({ losses = [] }: Evidence, { goal }: Context): number {
+  const isUnwanted = (path: string) =>
+    stems(baseName(path)).some((stem) => !/^(?:test|spec)$/.test(stem) && goal?.unwanted.includes(hash(stem)));
+  return goal?.mayWeaken || (losses.length > 0 && losses.every(({ path }) => isUnwanted(path))) ? PATIENCE.asked : 1;
+}

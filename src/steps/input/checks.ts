@@ -1,0 +1,172 @@
+// Commands that run tests, a linter or a build. A name is only a first guess: the output has the last word.
+import { hash } from "../../text/text";
+import { baseName, isWithin, resolvePath } from "../paths";
+
+export type CheckKind = "test" | "lint" | "build";
+
+/** A check is its command, its folder and its variables. */
+export interface Check {
+  kind: CheckKind;
+  /** Equal for two runs of the same check. */
+  key: number;
+  folder: string;
+  /** Hash of the variables that the command sets; 0 for none. */
+  variables: number;
+  /** Its language's tools, such as "node". Empty for `make` and scripts, which may run any. */
+  toolchain: string;
+  /** Hashes of the files, packages and names that narrow it. None means everything. */
+  targets: number[];
+  /** It is a script whose name is all that we have to go by, so its exit code does not say that tests passed. */
+  guessed?: true;
+  /** Its command leaves some tests out. */
+  excludes?: true;
+}
+
+const TOOLS: Record<string, Partial<Record<CheckKind | "tasks", string>>> = {
+  node: {
+    test: "jest vitest mocha ava tap jasmine karma playwright cypress",
+    lint: "eslint biome xo oxlint stylelint prettier",
+    build: "tsc vue-tsc tsgo webpack rollup",
+    tasks: "npm pnpm yarn bun deno turbo nx vite next ng",
+  },
+  python: { test: "pytest py.test unittest nose2 tox nox", lint: "ruff flake8 mypy pyright pylint", tasks: "hatch" },
+  go: { test: "gotestsum ginkgo", lint: "golangci-lint staticcheck", tasks: "go" },
+  rust: { build: "rustc", tasks: "cargo" },
+  jvm: { build: "javac kotlinc", tasks: "mvn mvnw gradle gradlew sbt" },
+  ruby: { test: "rspec", lint: "rubocop", tasks: "rake rails" },
+  php: { test: "phpunit pest", lint: "phpstan", tasks: "composer" },
+  c: { test: "ctest", build: "gcc g++ cc clang clang++ cmake ninja" },
+  dotnet: { build: "msbuild", tasks: "dotnet" },
+  "": {
+    test: "bats invoke-pester",
+    lint: "shellcheck pre-commit",
+    tasks: "make just task mise bazel mix swift flutter dart zig",
+  },
+};
+
+const PROGRAMS = new Map(
+  Object.entries(TOOLS).flatMap(([toolchain, roles]) =>
+    Object.entries(roles).flatMap(([role, names]) =>
+      names.split(" ").map((name) => [name, { toolchain, role: role as CheckKind | "tasks" }] as const),
+    ),
+  ),
+);
+
+const TASKS: [CheckKind, RegExp][] = [
+  ["test", /^:?(?:[\w-]+[:_-])?(?:tests?|specs?|nextest|e2e|verify|coverage)(?:[:_-](.+))?$/],
+  ["build", /^(?:build|compile|assemble|package|type-?check|tsc)(?:[:_-](.+))?$/],
+  ["lint", /^(?:lint|clippy|vet|check|credo|dialyzer|analyze)(?:[:_-](.+))?$/],
+];
+/** They only find the program that follows. */
+const LAUNCHER =
+  /^(?:(?:npx|bunx|uvx)|(?:uv|poetry|pipenv|pdm|pixi) run|(?:bundle|pnpm|npm|yarn|mise) (?:exec|x|dlx)|py(?:thon[\d.]*)? -m) (?:-\S* )*/;
+const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ruby|php|perl|bash|sh|pwsh)$/;
+const TEST_SCRIPT = /(?:^|[._-]|run)(?:tests?|specs?)(?:[._-]|$)/;
+const NOT_A_CHECK = /^(?:--(?:help|version|list\w*|collect-only|co|write|showConfig)|-h|install|format|fmt|init|add)$/;
+const SELECTS =
+  /^(?:-[tkgp]|-run|-skip|--(?:filter|grep|testNamePattern|package|ignore|deselect|exclude|skip|testPathIgnorePatterns))$/;
+const EXCLUDES = /^(?:--?(?:deselect|ignore|exclude|skip|testPathIgnorePatterns|grep-invert|invert)\b|not \w|-Dtest=!)/;
+/** Words that ask for everything, or for one run in place of a watch; and values of options. */
+const NO_TARGET =
+  /^(?:run|test|check|ci|all|discover|\.|\.\/\.\.\.|(?:tests?|spec|src)|\d+[sm]?|verbose|dot|short|true|false)$/;
+const COSMETIC_VARIABLE = /^(?:CI|(?:FORCE|NO)_COLOR|TERM|DEBUG|PATH|\w*CACHE\w*|RUST_BACKTRACE|RUST_LOG)=/;
+
+export interface Invocation {
+  words: string[];
+  folder: string;
+  variables: string[];
+}
+
+/** The check that the command's name suggests; or, given `known`, the command as a check of that kind. */
+export function checkOf({ words, folder, variables }: Invocation, known?: CheckKind): Check | undefined {
+  const launcher = LAUNCHER.exec(`${words.slice(0, 8).join(" ")} `)?.[0] ?? "";
+  const own = words.slice(launcher.split(" ").length - 1);
+  const named = own.some((word) => NOT_A_CHECK.test(word)) ? undefined : readName(own);
+  const kind = known ?? named?.kind;
+  if (!kind) return undefined;
+  const { toolchain = "", args = own, guessed } = named ?? {};
+  const targets = targetsOf(args).map(hash).sort();
+  const settings = variables.filter((variable) => !COSMETIC_VARIABLE.test(variable)).sort();
+  const check = { kind, folder, toolchain, targets, variables: settings.length > 0 ? hash(settings.join(" ")) : 0 };
+  // Two linters find different things, where two ways to start the tests mostly run the same ones.
+  const program = kind === "test" ? "" : named?.program;
+  return {
+    ...check,
+    key: hash(JSON.stringify([check, program])),
+    ...(guessed && !known && { guessed }),
+    ...(args.some((arg) => EXCLUDES.test(arg)) && { excludes: true }),
+  };
+}
+
+interface Named {
+  kind: CheckKind;
+  toolchain: string;
+  program: string;
+  args: string[];
+  guessed?: true;
+}
+
+function readName([first = "", ...args]: string[]): Named | undefined {
+  const program = baseName(resolvePath("", first))
+    .replace(/\.(?:exe|cmd|bat)$/, "")
+    .toLowerCase();
+  const { toolchain = "", role } = PROGRAMS.get(program) ?? {};
+  if (role === "tasks") return readTask(program, toolchain, args);
+  if (role) return { kind: role, toolchain, program, args };
+  if (program === "node" && args.includes("--test")) return { kind: "test", toolchain: "node", program, args };
+  const [script = "", ...rest] = INTERPRETER.test(program) ? args : [first, ...args];
+  if (!/[./]/.test(script)) return undefined;
+  // As in `manage.py test`.
+  if (rest[0] === "test") return { kind: "test", toolchain, program, args: rest, guessed: true };
+  if (!TEST_SCRIPT.test(baseName(script))) return undefined;
+  return { kind: "test", toolchain, program, args: [script, ...rest], guessed: true };
+}
+
+function readTask(program: string, toolchain: string, args: string[]): Named | undefined {
+  for (const [i, word] of args.slice(0, 6).entries()) {
+    const others = args.toSpliced(i, 1);
+    // As in `yarn jest`.
+    if (PROGRAMS.get(word)?.toolchain === toolchain) return readName([word, ...others]);
+    for (const [kind, pattern] of TASKS) {
+      const match = pattern.exec(word);
+      if (!match) continue;
+      const compiles = word === "check" && program === "cargo";
+      return { kind: compiles ? "build" : kind, toolchain, program: word, args: [...others, match[1] ?? "all"] };
+    }
+  }
+  const isBare = program === "make" && targetsOf(args).length === 0;
+  return isBare ? { kind: "build", toolchain, program, args } : undefined;
+}
+
+function targetsOf(args: string[]): string[] {
+  const targets = args.flatMap((arg) => {
+    if (!arg.startsWith("-")) return [arg.replace(/^\.\/(?!\.\.\.$)|\/$/g, "")];
+    return arg.includes("=") && SELECTS.test(arg.split("=", 1)[0] ?? "") ? [arg] : [];
+  });
+  return [...new Set(targets)].filter((target) => !NO_TARGET.test(target));
+}
+
+/** Whether the two are run with the same tools and variables, `wide` in the folder of `narrow` or above it. */
+export function reaches(wide: Check, narrow: Check): boolean {
+  const sameTools = wide.toolchain === narrow.toolchain || !wide.toolchain || !narrow.toolchain;
+  return wide.kind === narrow.kind && sameTools && isWithin(wide.folder, narrow.folder);
+}
+
+/** Whether running `wide` also runs all that `narrow` does, by their commands alone. */
+export function includes(wide: Check, narrow: Check): boolean {
+  if (wide.key === narrow.key) return true;
+  if (!reaches(wide, narrow) || wide.variables !== narrow.variables) return false;
+  if (wide.targets.length === 0) return true;
+  const shared = narrow.targets.filter((target) => wide.targets.includes(target)).length;
+  // More files widen a run, and a name after the same files narrows it.
+  return wide.folder === narrow.folder && shared > 0 && shared === Math.min(wide.targets.length, narrow.targets.length);
+}
+
+const RUNS_ANYTHING =
+  /^(?:(?:make|just|task|mise run|(?:npm|pnpm|yarn|bun) run|(?:ba)?sh|\S*\.sh)(?: \S+)*?[ /:_-](?:ci|check|all|verify|validate|pre-?commit)\b|\S*\b(?:ci|check|verify|validate)\.sh|(?:gh (?:pr (?:checks|view)|run)|glab ci|act)\b|(?:docker|podman|ssh|kubectl) .* (?:\w*test|jest|rspec)(?: |$))/;
+
+/** Whether the call may run tests, or report on them, although we know it as no check. */
+export function mayCheck({ kind, runs = [] }: { kind: string; runs?: Invocation[] }, tool: string): boolean {
+  if (kind === "tool" || runs.length === 0) return /test|check_runs|workflow/i.test(tool);
+  return runs.some(({ words }) => RUNS_ANYTHING.test(words.slice(0, 16).join(" ")));
+}
