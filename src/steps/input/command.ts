@@ -132,7 +132,8 @@ function readPipeline(pipeline: Pipeline, folder: string): Part {
 
 function readStage(command: SimpleCommand, previous: SimpleCommand | undefined) {
   const found = command.words.findIndex((word) => !PREFIXES.has(word) && !/^(?:\w+=|-|\d+[smh]?$)/.test(word));
-  const start = found < 0 ? command.words.length : found;
+  // One that opens with an operator, such as PowerShell's `-replace`, only works on text.
+  const start = found < 0 || command.words[0]?.startsWith("-") ? command.words.length : found;
   const variables = command.words.slice(0, start).filter((word) => /^\w+=/.test(word));
   const words = command.words.slice(start).map((word, i) => (i === 0 ? word.replace(/^.*\b\.?bin\//, "") : word));
   const written = shellEdits(words, command, previous?.input ?? previous?.words.join(" ") ?? "");
