@@ -1,4 +1,4 @@
-// Writes the modes and mutes that src/settings/ reads. Hooks read them at every step, so they apply at once.
+// Writes the settings that src/settings/ reads. Hooks read them at every step, so they apply at once.
 import { rmSync } from "node:fs";
 import { isObject, parseCommentedJson } from "../files/commented-json";
 import { decodeText, readBytes } from "../files/files";
@@ -39,24 +39,34 @@ export const setMuted = (folder: string | undefined, kind: EvidenceKind, muted: 
     return others.length > 0 ? others : undefined;
   });
 
+/** Whether each session starts with the memory. It does not by default, so "no" removes the setting. */
+export const setMemoryContext = (wanted: boolean): Promise<void> =>
+  changeConfig((config) => withValue(config, ["memory", "context"], () => wanted || undefined));
+
 /**
  * A project may have several entries: under other spellings of its folder, and for the work tree that we are in.
  * `change` sees each, so that none goes on contradicting the main one.
  */
-async function changeSetting(
+function changeSetting(
   folder: string | undefined,
   key: string,
   change: (current: unknown, isMain: boolean) => unknown,
-): Promise<void> {
+) {
+  return changeConfig((config) => {
+    const places = folder === undefined ? [[]] : entriesOf(folder, config).map((entry) => ["projects", entry]);
+    let changed = config;
+    for (const [index, place] of places.entries()) {
+      changed = withValue(changed, [...place, key], (current) => change(current, index === 0));
+    }
+    return changed;
+  });
+}
+
+async function changeConfig(change: (config: JsonObject) => JsonObject): Promise<void> {
   const path = followLinks(configPath());
   const produce = () => {
     const { text, encode } = readForEditing(path);
-    let config = parseConfig(text);
-    const places = folder === undefined ? [[]] : entriesOf(folder, config).map((entry) => ["projects", entry]);
-    for (const [index, place] of places.entries()) {
-      config = withValue(config, [...place, key], (current) => change(current, index === 0));
-    }
-    return encode(withContents(text, config));
+    return encode(withContents(text, change(parseConfig(text))));
   };
   await replaceLocked(path, produce, { durable: true });
 }

@@ -140,6 +140,17 @@ test.each([true, false])(
   },
 );
 
+test("install says that sessions are learnt from, and --context is kept until it is taken back", async () => {
+  expect(await succeed(["install"], { env })).toMatch(/learns from each session.*"passive": false/);
+  const config = '{ "memory": {"passive": false} } // mine\n';
+  write(inStore("config.json"), config);
+  await succeed(["install", "--context"], { env });
+  const printed = await succeed(["install"], { env });
+  expect([printed.includes("starts with the memory"), printed.includes("learns from")]).toEqual([true, false]);
+  await succeed(["install", "--no-context"], { env });
+  expect(read(inStore("config.json"))).toBe(config);
+});
+
 test("a store chosen at install time is used by hooks that lack the variable, even under an ES module package", async () => {
   const store = join(scratchDir(), "store");
   write(join(store, "../package.json"), { type: "module" });

@@ -1,8 +1,13 @@
 import { existsSync } from "node:fs";
 import { version } from "../../../package.json";
 import { checkModel } from "../../embedding/install";
+import { isObject } from "../../files/commented-json";
+import { configPath } from "../../files/paths";
 import { updateStored } from "../../files/stored-file";
+import { memorySettings } from "../../memory/settings";
 import { findingsView } from "../../reports/terminal/findings";
+import { tolerantSettings } from "../../settings/settings";
+import { setMemoryContext } from "../../setup/change-settings";
 import { type Finding, ok, runChecks, warn } from "../../setup/checks/check";
 import { hooksAllowed, path, plugin } from "../../setup/claude-code/checks";
 import { checkClient } from "../../setup/claude-code/client";
@@ -16,7 +21,14 @@ import { stage, stagedWithMcp } from "../../setup/stage";
 import { messageOf } from "../../text/text";
 import { installWithProgress } from "../model-progress";
 
-export async function install(options: { project?: boolean; statusline?: boolean; mcp?: boolean }): Promise<void> {
+interface Options {
+  project?: boolean;
+  statusline?: boolean;
+  context?: boolean;
+  mcp?: boolean;
+}
+
+export async function install(options: Options): Promise<void> {
   // Whatever can refuse does so before anything is written.
   const clientVersion = await checkClient();
   const disk = diskProblem();
@@ -33,6 +45,7 @@ export async function install(options: { project?: boolean; statusline?: boolean
   // Refuses a record that is newer or someone else's.
   if (existsSync(installationPath())) await updateStored(installationPath(), INSTALLATION_FORMAT, () => undefined);
 
+  if (options.context !== undefined) await setMemoryContext(options.context);
   const node = lastingNode();
   const withMcp = !isFromMarketplace && (options.mcp ?? stagedWithMcp());
   stage(node, withMcp);
@@ -62,6 +75,22 @@ export async function install(options: { project?: boolean; statusline?: boolean
     console.log("New sessions load it; in an open one, run /reload-plugins.");
   }
   console.log(statusLineNote(options.project));
+  for (const note of memoryNotes()) console.log(note);
+}
+
+function memoryNotes(): string[] {
+  const { memory, unreadable } = tolerantSettings();
+  if (unreadable) return [`It records nothing until this is corrected: ${unreadable}`];
+  const notes = [];
+  if (memorySettings(memory, () => {}).passive) {
+    notes.push(
+      `It learns from each session that ends. To stop that, set "memory": { "passive": false } in ${configPath()}.`,
+    );
+  }
+  if (isObject(memory) && memory.context === true) {
+    notes.push("Each session starts with the memory, as `attractor context --project --traps` prints it.");
+  }
+  return notes;
 }
 
 /** The hooks steer without it, so this is never fatal. */

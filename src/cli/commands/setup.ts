@@ -7,6 +7,8 @@ export function addSetupCommands(program: Command): void {
     .description("add the plugin to Claude Code, or upgrade it, and fetch the model")
     .option("--project", "for this project only; by default for all of yours")
     .option("--statusline", "show the regime in the status bar, unless you have a status line")
+    .option("--context", "start each session with the memory")
+    .option("--no-context", "stop doing that")
     .option("--mcp", "also register the eight tools as an MCP server")
     .option("--no-mcp", "remove the MCP server")
     .action(async (options) => (await import("../actions/install")).install(options));
