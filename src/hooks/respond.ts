@@ -7,7 +7,7 @@ import type { AgentEvent } from "../events/events";
 import { logError } from "../files/log";
 import { trajectoryPath } from "../files/paths";
 import { isDue } from "../files/stamps";
-import { knownTraps } from "../memory/traps";
+import { knownTraps } from "../memory/context/known-traps";
 import { Monitor, type MonitorOptions } from "../monitor/monitor";
 import { trajectoryInMemory } from "../monitor/store";
 import { pendingSteps } from "../monitor/vectors";

@@ -1,7 +1,9 @@
 // The "memory" section of config.json.
 import * as z from "zod/mini";
+import { modelInstalled } from "../embedding/model";
 import { covers, isFullPath } from "../files/folders";
 import { configPath } from "../files/paths";
+import { inMainWorkTree } from "../files/projects";
 import { refuse } from "../settings/settings";
 import { oneLine } from "../text/text";
 
@@ -16,6 +18,8 @@ export interface MemorySettings {
   summaryModel?: string;
   /** Whether finished sessions go to the Worker. */
   upload: boolean;
+  /** Whether each session is given the context block when it starts. */
+  context: boolean;
 }
 
 export const PROPOSER = /^(?:local|(?:cli|api)(?::\S+)?)$/;
@@ -29,11 +33,12 @@ const RULES = {
   proposer: [z.string().check(z.regex(PROPOSER)), PROPOSER_FORMS],
   summaryModel: [z.string().check(z.regex(/^\S+$/)), "a model's name"],
   upload: flag,
+  context: flag,
 } as const;
 
 /** A bad value is passed to `report`, and its default is used. By default it is thrown instead. */
 export function memorySettings(section: unknown = {}, report = refuse): MemorySettings {
-  const settings = { passive: true, headless: false, exclude: [], proposer: "local", upload: false };
+  const settings = { passive: true, headless: false, exclude: [], proposer: "local", upload: false, context: false };
   const given = z.record(z.string(), z.unknown()).safeParse(section).data;
   if (!given) report(`"memory" in ${configPath()} must be a JSON object`);
   // A mistake must not let in what the user meant to keep out, and an unknown key may be a misspelt "exclude".
@@ -53,5 +58,11 @@ export function memorySettings(section: unknown = {}, report = refuse): MemorySe
   return settings;
 }
 
-export const isExcluded = ({ exclude }: MemorySettings, project: string | null): boolean =>
-  project !== null && exclude.some((folder) => covers(folder, project));
+export const canPropose = ({ upload, proposer }: MemorySettings): boolean =>
+  upload || proposer !== "local" || modelInstalled();
+
+/** `folder` is where a session ran. To exclude a repository is to exclude its work trees, wherever they are. */
+export function isExcluded({ exclude }: MemorySettings, folder: string | null): boolean {
+  if (folder === null || exclude.length === 0) return false;
+  return [folder, inMainWorkTree(folder)].some((place) => exclude.some((excluded) => covers(excluded, place)));
+}

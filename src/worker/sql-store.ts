@@ -35,8 +35,8 @@ export function sqlStore(storage: Storage): MemoryStore {
       if (next) write(next);
       return next ?? current;
     },
-    async log(run) {
-      sql.exec("INSERT INTO runs (json) VALUES (?)", JSON.stringify(run));
+    async log(...runs) {
+      for (const run of runs) sql.exec("INSERT INTO runs (json) VALUES (?)", JSON.stringify(run));
       sql.exec("DELETE FROM runs WHERE id <= (SELECT MAX(id) FROM runs) - ?", MAX_RUNS);
     },
     runs: async () =>

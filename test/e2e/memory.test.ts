@@ -95,6 +95,6 @@ test("a loop escaped in one session is named, with its escape, in the next; not 
   writeFile(join(cwd, "message"), "permission to read the ledger was withheld");
   expect(await steerIn(cwd, [check, check])).toBeNull();
 
-  await attractor(["memory", "forget", "--traps"]);
+  await attractor(["memory", "forget", "--traps", "--yes"]);
   expect(await steerIn(project(cwd), [check, check])).toBeNull();
 });

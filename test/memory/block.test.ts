@@ -15,7 +15,7 @@ const state = [
 
 test("the block lists active basins by weight, then the dormant and the emerging", () => {
   expect(contextBlock(state).split("\n").slice(2)).toEqual([
-    "Areas of work, by recent attention, where 35% is average (2 conversations, phase 1, diverging):",
+    "Areas of work, where recent attention of 35% is average (2 conversations, phase 1, diverging):",
     '- Systems (50% of all work, last 1970-01-02; attention 60%, rising). "About Systems." Related: Research.',
     '- Research (attention 32%, steady). "About Research." Related: Systems.',
     "Dormant: Creative",

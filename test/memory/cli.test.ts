@@ -2,9 +2,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { storeDir } from "../../src/files/paths";
-import { memoryDir, memoryPath } from "../../src/memory/stores/location";
-import { keepTrap } from "../../src/memory/traps";
+import { configPath, storeDir } from "../../src/files/paths";
+import { memoryDir, memoryPath, oldTrapsDir, oldTrapsPath } from "../../src/memory/stores/location";
 import { clientEnv, reply, scriptedApi } from "../support/client";
 import { allStored, chat, configure, raise, savedSession, scriptedModel, seedsOf, writeFile } from "../support/memory";
 import { attractor, attractorJson } from "../support/run";
@@ -156,19 +155,28 @@ test("a damaged memory is reported and kept, and a newer one is left alone", asy
 });
 
 test("forget leaves no trace in the state, snapshots, log, damaged copies or traps", async () => {
-  writeFile(memoryPath(), "{ sourdough");
+  writeFile(memoryPath(), '{"version":1,"state":{"basins":["sourdough');
   await memory(["ingest", "-"], { input: topics.sourdough[0] });
-  const failing = { keys: [1], size: 1, line: "no sourdough found" };
-  await keepTrap(process.env.HOME, {
+  const trap = {
     sessionId: "s",
     at: 1,
     label: "make",
     text: "",
-    failure: failing,
+    failure: { keys: [1], size: 1, line: "no sourdough" },
     escape: ["`x`"],
-  });
+  };
+  writeFile(oldTrapsPath(process.env.HOME), { version: 1, project: process.env.HOME, traps: [trap] });
+  const mine = [join(memoryDir(), "notes.md"), join(oldTrapsDir(), "mice.json")].map((path) =>
+    writeFile(path, '{"a": 1}'),
+  );
   expect(await attractorJson(["memory", "traps", "--all"])).toMatchObject([{ call: "make", escape: ["`x`"] }]);
-  expect(await memory(["forget"])).toMatchObject({ code: 0 });
+  expect(await memory(["forget"], { input: "y\n" })).toMatchObject(failure("--yes"));
+  writeFile(configPath(), "{ mode");
+  expect(await memory(["forget", "--yes"])).toMatchObject(failure("settings"));
+  expect(allStored()).toMatch(/no sourdough/);
+  configure({});
+  expect(await memory(["forget", "--yes"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Left 2 files") });
+  expect(mine.filter(existsSync)).toEqual(mine);
   expect(allStored()).not.toMatch(/sourdough/i);
   expect((await attractor(["context", "--traps"])).stdout).toBe("");
 });

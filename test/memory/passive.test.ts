@@ -85,7 +85,7 @@ test("the queue waits for the model and for a config that is understood, and the
 test("what was said before forget does not come back when its session ends or is caught up", async () => {
   const [missed, open] = [savedSession().say(topics.novel[0]), savedSession().say(topics.sourdough[0])];
   await fire("SessionEnd", missed, withoutJob());
-  await attractor(["memory", "forget"]);
+  await attractor(["memory", "forget", "--yes"]);
   await end(open.say(topics.react[0]));
   expect(allStored()).toMatch(/React/);
   expect(allStored()).not.toMatch(/novel|sourdough/i);

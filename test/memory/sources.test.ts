@@ -18,7 +18,7 @@ const seedsIn = (bytes) => validate(seedsSchema, jsonIn(textIn(Buffer.from(bytes
 
 async function conversationIn(bytes) {
   const [source] = await sourcesOf([writeFile(join(scratchDir(), "saved"), bytes)], memorySettings());
-  return excerpt(withKeys((await source.read()).messages));
+  return excerpt(withKeys((await source.read()).conversation.messages));
 }
 
 test.each([

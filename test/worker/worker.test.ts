@@ -141,7 +141,7 @@ test("a pushed memory survives a restart, two homes print the same context, and 
   expect(here.stdout).toBe(`${(await ask("GET /context")).body}\n`);
 
   expect(allStored(data)).toMatch(/sourdough/);
-  await attractor(["memory", "forget"]);
+  await attractor(["memory", "forget", "--yes"]);
   await stop();
   expect(allStored(data) + allStored()).not.toMatch(/sourdough/i);
 });

@@ -1,15 +1,17 @@
 import { readFileSync } from "node:fs";
-import { createInterface } from "node:readline/promises";
+import { listOwnFiles, removeOwnFiles } from "../../files/own-files";
+import { forgetMistakes, isLesson, removeLesson } from "../../memory/ingest/learn";
 import { jsonIn, textIn } from "../../memory/ingest/sources";
 import { reportOf } from "../../memory/rules/measures";
 import { seedSchema, seedsSchema, validate } from "../../memory/service/input";
 import { openForChange } from "../../memory/service/open";
 import { remoteService } from "../../memory/service/remote";
 import { fileStore } from "../../memory/stores/file-store";
-import { usesWorker } from "../../memory/stores/location";
+import { memoryDir, oldTrapsDir, usesWorker } from "../../memory/stores/location";
 import { isBlank } from "../../memory/stores/store";
-import { forgetTraps } from "../../memory/traps";
+import { tolerantSettings } from "../../settings/settings";
 import { count, messageOf, printable } from "../../text/text";
+import { confirm } from "../confirm";
 import { printJson } from "../output";
 
 interface Options {
@@ -42,7 +44,10 @@ export async function add(label: string, description = "", { json, keywords }: O
 }
 
 export async function remove(id: string, { json }: Options): Promise<void> {
-  tell(json, await (await openForChange()).remove(id), `Removed ${id}.`);
+  const memory = await openForChange();
+  if (!isLesson(id)) return tell(json, await memory.remove(id), `Removed ${id}.`);
+  await removeLesson(id);
+  tell(json, { removed: id }, `Removed ${id}. It will not be learnt again.`);
 }
 
 export async function push({ json, force }: Options): Promise<void> {
@@ -54,20 +59,27 @@ export async function push({ json, force }: Options): Promise<void> {
   tell(json, reportOf(state), `The Worker now has ${contents}.`);
 }
 
-/** It reads no settings, so that nothing can stand in its way. */
 export async function forget({ json, traps, yes }: Options & { traps?: boolean; yes?: boolean }): Promise<void> {
-  const what = traps ? "all traps" : `the memory${usesWorker() ? ", here and at the Worker," : ""} and all traps`;
-  if (!yes && process.stdin.isTTY) {
-    const terminal = createInterface({ input: process.stdin, output: process.stderr });
-    const answer = await terminal.question(`Delete ${what}? [y/N] `).finally(() => terminal.close());
-    if (!/^y(es)?$/i.test(answer.trim())) throw new Error("nothing was deleted");
+  const { unreadable } = tolerantSettings();
+  if (unreadable) throw new Error(`nothing is deleted until the settings are corrected: ${unreadable}`);
+  const what = traps
+    ? "all traps"
+    : `the memory${usesWorker() ? ", here and at the Worker," : ""} with all habits, traps and checks`;
+  if (!yes && !process.stdin.isTTY)
+    throw new Error("nothing was deleted: there is no terminal to ask on, so add --yes to forget");
+  if (!yes && !(await confirm(`Delete ${what}?`))) throw new Error("nothing was deleted");
+  const left = removeOwnFiles(oldTrapsDir());
+  if (traps) await forgetMistakes(Date.now());
+  else {
+    await fileStore.erase(Date.now());
+    left.push(...listOwnFiles(memoryDir()).others);
   }
-  forgetTraps();
-  if (!traps) await fileStore.erase(Date.now());
   try {
     if (!traps && usesWorker()) await remoteService().forget();
   } catch (error) {
     throw new Error(`deleted on this machine only: ${messageOf(error)}`);
   }
-  tell(json, { forgotten: traps ? ["traps"] : ["memory", "traps"] }, `Deleted ${what}.`);
+  const notOurs =
+    left.length > 0 ? ` Left ${count(left.length, "file")} that AttractorFlow did not write, such as ${left[0]}.` : "";
+  tell(json, { forgotten: traps ? ["traps"] : ["memory", "traps"], left }, `Deleted ${what}.${notOurs}`);
 }

@@ -1,15 +1,19 @@
 import { existsSync } from "node:fs";
 import { savedFolders } from "../../clients/saved";
-import { loadModel } from "../../embedding/model";
+import { loadModel, modelInstalled } from "../../embedding/model";
+import { learn } from "../../memory/ingest/learn";
 import { type Source, sourcesOf } from "../../memory/ingest/sources";
+import type { SessionDigest } from "../../memory/lessons/digest";
 import { proposerNamed } from "../../memory/proposers/by-name";
 import { openForChange, openMemory } from "../../memory/service/open";
 import { type IngestResult, tryProposer } from "../../memory/service/pipeline";
 import { memorySettings } from "../../memory/settings";
 import { fileStore } from "../../memory/stores/file-store";
+import { readLessons } from "../../memory/stores/lessons-file";
 import { usesWorker } from "../../memory/stores/location";
 import { emptyMemory } from "../../memory/stores/store";
 import { comparisonView, ingestView } from "../../reports/memory-runs";
+import { lessonsView } from "../../reports/terminal/lessons";
 import { loadSettings } from "../../settings/settings";
 import { messageOf, printable } from "../../text/text";
 import { ensureModel } from "../model";
@@ -32,9 +36,12 @@ export async function ingest(given: string[], options: { all?: boolean; proposer
     throw new Error(`there are no saved sessions yet in ${savedFolders().join(" or ")}`);
   const paths = [...given, ...folders];
   if (paths.length === 0 && process.stdin.isTTY) throw new Error("name what to ingest, or use --all for past sessions");
-  const memory = await openForChange({ proposer: options.proposer, model });
-  const sources = await sourcesOf(paths.length > 0 ? paths : ["-"], memorySettings(loadSettings().memory));
+  const readAt = Date.now();
+  const settings = memorySettings(loadSettings().memory);
+  const sources = await sourcesOf(paths.length > 0 ? paths : ["-"], settings);
+  const memory = await openForChange({ proposer: options.proposer, model, inBulk: sources.length > 1 });
   const outcomes: Outcome[] = [];
+  const digests: SessionDigest[] = [];
   const bar = progressBar(`Reading ${sources.length} conversations`);
   if (sources.length > 1) bar.start(sources.length, 0);
   try {
@@ -44,11 +51,18 @@ export async function ingest(given: string[], options: { all?: boolean; proposer
       const found = { source: nameOf(source), applied: false } as const;
       if (typeof read === "string") outcomes.push({ ...found, reason: read });
       else if ("error" in read) outcomes.push({ ...found, reason: "unreadable", ...read });
-      else outcomes.push({ ...found, ...(await memory.ingest(read)) });
+      else {
+        digests.push(...read.digests);
+        outcomes.push({ ...found, ...(await memory.ingest(read.conversation)) });
+      }
       bar.increment();
     }
+    // Whoever chose another proposer is not made to download the model, and goes without habits until they have it.
+    const isLocal = !usesWorker() && (options.proposer ?? settings.proposer) === "local";
+    await learn(digests, readAt, isLocal || modelInstalled() ? model : undefined);
   } finally {
     bar.stop();
+    await memory.flush();
     for (const outcome of outcomes) {
       if (options.json) printJson(outcome);
       if (outcome.applied) outcome.warnings.forEach(warn);
@@ -59,6 +73,7 @@ export async function ingest(given: string[], options: { all?: boolean; proposer
     }
     if (!options.json && outcomes.some((outcome) => !("error" in outcome))) console.log(ingestView(outcomes));
   }
+  if (!options.json && digests.length > 1) console.log(lessonsView(readLessons()));
 }
 
 export async function compare(path: string, options: { proposers?: string[]; json?: boolean }): Promise<void> {
@@ -68,12 +83,12 @@ export async function compare(path: string, options: { proposers?: string[]; jso
   const proposers = names.map((name) => proposerNamed(name, settings.summaryModel, model));
   const [source, ...others] = await sourcesOf([path], settings);
   if (!source || others.length > 0) throw new Error(`${path} holds several conversations; name one`);
-  const conversation = await source.read().catch((error: unknown) => messageOf(error));
-  if (typeof conversation === "string") throw new Error(`${nameOf(source)}: ${conversation}`);
+  const read = await source.read().catch((error: unknown) => messageOf(error));
+  if (typeof read === "string") throw new Error(`${nameOf(source)}: ${read}`);
 
   const memory = usesWorker() ? { ...emptyMemory(), state: await openMemory().state() } : await fileStore.read();
-  const runs = await Promise.all(proposers.map((proposer) => tryProposer(proposer, conversation, memory)));
-  if (persist && !usesWorker()) for (const run of runs) await fileStore.log(run);
+  const runs = await Promise.all(proposers.map((proposer) => tryProposer(proposer, read.conversation, memory)));
+  if (persist && !usesWorker()) await fileStore.log(...runs);
   if (options.json) printJson(runs);
   else console.log(comparisonView(runs));
   if (runs.every(({ error }) => error)) process.exitCode = 1;

@@ -1,10 +1,7 @@
-import { workingProject } from "../../clients/surroundings";
 import { reportOf } from "../../memory/rules/measures";
 import { openMemory } from "../../memory/service/open";
-import { allTraps, trapsAround } from "../../memory/traps";
 import { runsView } from "../../reports/memory-runs";
-import { historyView, memoryView, trapsView } from "../../reports/terminal/memory";
-import { messageOf, printable } from "../../text/text";
+import { historyView, memoryView } from "../../reports/terminal/memory";
 import { printJson } from "../output";
 import { writePage } from "../write-page";
 
@@ -34,17 +31,4 @@ export async function runs(filter = "", { json, limit }: Options & { limit: numb
     .slice(-limit);
   if (json) printJson(found);
   else console.log(runsView(found));
-}
-
-export function traps({ json, all }: Options & { all?: boolean }): void {
-  const projects = all
-    ? allTraps((error) => console.error(`attractor: ${printable(messageOf(error))}`))
-    : [trapsAround(workingProject())];
-  const listed = projects.flatMap(({ project, traps }) =>
-    traps.map(({ sessionId, at, label, failure, escape: steps }) => {
-      return { project, sessionId, at, call: label, failure: failure.line, escape: steps };
-    }),
-  );
-  if (json) printJson(listed);
-  else console.log(trapsView(projects));
 }

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { htmlOption } from "./html-option";
 import { jsonOption, wholeNumber } from "./options";
 
@@ -15,16 +15,19 @@ export function addMemoryCommands(program: Command): void {
     .command("context")
     .description("print the memory as a block for a system prompt; nothing if it is empty")
     .option("--max-chars <n>", "the block's greatest length (default: 4000)", wholeNumber)
-    .option("--project", "only the areas of work that came up in this project")
+    .option("--project", "keep to this project, and add the commands that run its checks")
     .option("--session [id]", "add a session's regime; by default the current one, or this project's latest")
-    .option("--traps", "add the loops that an agent got out of in this project")
+    .option("--traps", "add the mistakes that agents keep making here, and what got past them")
     .addOption(jsonOption())
     .action(async (options) => (await import("../actions/context")).context(options));
 
-  const memory = program.command("memory").description("see and change the long-term memory of what you work on");
+  const memory = program
+    .command("memory")
+    .description("see and change the long-term memory: areas of work, habits and traps");
   const command = (usage: string, description: string) =>
     memory.command(usage).description(description).addOption(jsonOption());
   const reports = () => import("../actions/memory-reports");
+  const lessons = () => import("../actions/memory-lessons");
   const edits = () => import("../actions/memory-edits");
   const ingests = () => import("../actions/memory-ingest");
 
@@ -54,14 +57,22 @@ export function addMemoryCommands(program: Command): void {
   command("add <label> [description]", "add a basin")
     .option("--keywords <words>", "with commas between", commaList)
     .action(async (label, description, options) => (await edits()).add(label, description, options));
-  command("remove <id>", "remove a basin").action(async (id, options) => (await edits()).remove(id, options));
-  command("traps", "list the loops that an agent got out of in this project")
+  command("remove <id>", "remove a basin, a habit or a trap").action(async (id, options) =>
+    (await edits()).remove(id, options),
+  );
+  const markdownOption = () =>
+    new Option("--markdown", "print lines to paste into the agent's instructions").conflicts("json");
+  command("habits", "list what you keep asking for or correcting")
+    .addOption(markdownOption())
+    .action(async (options) => (await lessons()).habits(options));
+  command("traps", "list the mistakes that agents keep making in this project, and what got past them")
     .option("--all", "in every project")
-    .action(async (options) => (await reports()).traps(options));
+    .addOption(markdownOption())
+    .action(async (options) => (await lessons()).traps(options));
   command("push", "copy this machine's memory to the Worker at ATTRACTOR_API_URL")
     .option("--force", "replace the memory that is there")
     .action(async (options) => (await edits()).push(options));
-  command("forget", "delete the memory, its history and log, and all traps")
+  command("forget", "delete the memory: basins, habits, traps and checks, with their history and log")
     .option("--traps", "only the traps")
     .option("--yes", "do not ask first")
     .action(async (options) => (await edits()).forget(options));

@@ -1,16 +1,18 @@
 // The context block: what a model that knows nothing of this user should be told.
 import { count, inert, quote } from "../../text/text";
-import { type BasinReport, heaviestFirst, reportOf } from "../rules/measures";
+import { type BasinReport, reportOf } from "../rules/measures";
 import { type MemoryState, TEXT_LIMITS } from "../rules/state";
 import { MEAN_WEIGHT } from "../rules/weights";
 
 export interface BlockOptions {
   /** At most this many characters. The least important lines are left out whole. By default, 4,000. */
   maxChars?: number;
-  /** Only the basins that came up in a project with one of these names. */
+  /** Only the main basins of a project with one of these names. */
   projects?: string[];
-  /** The lines on a session's regime, and on a project's traps. They must be safe to put in a prompt. */
+  /** The lines on the user's habits, a session's regime, and a project's checks and traps. They must be safe in a prompt. */
+  habits?: string[];
   session?: string[];
+  checks?: string[];
   traps?: string[];
 }
 
@@ -23,6 +25,9 @@ interface Section {
 
 const DEFAULT_MAX_CHARS = 4000;
 
+/** Beside a project's largest basin, one with less than this share of its conversations is a side line. */
+const MAIN_SHARE = 0.3;
+
 const OPENING = "<attractor-memory>";
 const CLOSING = "</attractor-memory>";
 const NOTE =
@@ -30,20 +35,22 @@ const NOTE =
 
 /** Empty if there is nothing to say, or no room to say it. */
 export function contextBlock(state: MemoryState, options: BlockOptions = {}): string {
-  const { maxChars = DEFAULT_MAX_CHARS, projects, session = [], traps = [] } = options;
+  const { maxChars = DEFAULT_MAX_CHARS, projects, habits = [], session = [], checks = [], traps = [] } = options;
   const report = reportOf(state);
-  const basins = heaviestFirst(report.basins).filter(
-    (basin) => !projects || basin.projects.some((name) => projects.includes(name)),
+  const basins = (projects ? basinsOf(projects, report.basins) : report.basins).toSorted(
+    (a, b) => b.weight + b.share - (a.weight + a.share),
   );
   const patterns = projects ? [] : report.patterns;
   const trend = `${count(report.conversationCount, "conversation")}, phase ${report.phase}, ${report.meta.recentTrajectory}`;
   const sections: Section[] = [
     {
-      heading: `Areas of work, by recent attention, where ${percent(MEAN_WEIGHT)} is average (${trend}):`,
+      heading: `Areas of work, where recent attention of ${percent(MEAN_WEIGHT)} is average (${trend}):`,
       items: basins.filter(({ active }) => active).map((basin) => basinLine(basin, basins)),
     },
+    { heading: "What the user keeps having to ask for, in their own words:", items: habits },
     { heading: "This session:", items: session },
-    { heading: "Loops met before in this project (history, not known cures):", items: traps },
+    { heading: "Commands that run this project's checks:", items: checks },
+    { heading: "Mistakes that earlier sessions kept making, and what got past them:", items: traps },
     { heading: "Dormant:", items: basins.filter(({ active }) => !active).map(labelOf), inline: true },
     {
       heading: "Emerging:",
@@ -65,6 +72,19 @@ export function contextBlock(state: MemoryState, options: BlockOptions = {}): st
     }
   }
   return render(shown);
+}
+
+/** A project's main basins. While the user is in it, none is dormant. */
+function basinsOf(projects: string[], basins: BasinReport[]): BasinReport[] {
+  const isNamedAfter = ({ label }: BasinReport, name: string) => label === name || label.startsWith(`${name} – `);
+  const own = basins.filter((basin) => {
+    const home = basin.projects.find((name) => isNamedAfter(basin, name));
+    return (home ? [home] : basin.projects).some((name) => projects.includes(name));
+  });
+  const most = Math.max(...own.map(({ conversationCount }) => conversationCount));
+  return own
+    .filter(({ conversationCount }) => conversationCount >= MAIN_SHARE * most)
+    .map((basin) => ({ ...basin, active: true }));
 }
 
 const percent = (share: number) => `${Math.max(1, Math.round(share * 100))}%`;

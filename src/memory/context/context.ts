@@ -1,10 +1,26 @@
 // `attractor context`. It changes nothing, and loads nothing that it was not asked for.
+
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { basename, join, relative } from "node:path";
+import { workingProject } from "../../clients/surroundings";
 import { readText } from "../../files/files";
+import { contains } from "../../files/folders";
+import { projectOf } from "../../files/projects";
+import { count } from "../../text/text";
+import type { HabitSummary, Lessons, TrapSummary } from "../lessons/summary";
+import { checkLines, habitLine, trapLine } from "../lessons/wording";
 import { emptyState, type MemoryState } from "../rules/state";
 import { MEMORY_VERSION, stateSchema } from "../stores/format";
-import { memoryPath, projectName, usesWorker } from "../stores/location";
+import { readLessons } from "../stores/lessons-file";
+import { memoryPath, usesWorker } from "../stores/location";
 import { contextBlock } from "./block";
+import { trapsIn } from "./traps";
+
+const MAX_HABITS = 6;
+const MIN_HABITS = 3;
+const MAX_TRAPS = 10;
+const MAX_LINT_RULES = 5;
 
 export interface ContextOptions {
   /** The block's greatest length. By default, 4,000 characters. */
@@ -13,9 +29,9 @@ export interface ContextOptions {
   session?: string | boolean;
   /** Adds this project's traps. */
   traps?: boolean;
-  /** Only the basins that came up in this project. */
+  /** Keeps to this project's basins and habits, and adds its checks. */
   project?: boolean;
-  /** Where "this project" is. By default CLAUDE_PROJECT_DIR, or else the working directory. */
+  /** Where "this project" is. By default the folder that the client names, or else the working directory. */
   folder?: string;
 }
 
@@ -34,14 +50,56 @@ export async function currentState(): Promise<MemoryState> {
 }
 
 export async function contextOf(state: MemoryState, options: ContextOptions = {}) {
-  const { maxChars, session, traps, project, folder = process.env.CLAUDE_PROJECT_DIR || process.cwd() } = options;
-  const extras = session || traps ? (await import("../context-extras")).extrasFor(folder, session, traps) : undefined;
-  const text = contextBlock(state, { maxChars, projects: project ? namesAbove(folder) : undefined, ...extras?.lines });
-  return { text, ...extras?.data };
+  const { maxChars, session, project, folder = workingProject() } = options;
+  const lessons = readLessons(folder);
+  const habits = mainHabits(lessons.habits, project ? lessons.projects[0]?.project : undefined);
+  const checks = project ? lessons.checks : undefined;
+  const traps = options.traps ? mainTraps(trapsIn(folder, raise, lessons)) : undefined;
+  const regime = session
+    ? (await import("./session")).sessionRegime(session === true ? undefined : session, folder)
+    : undefined;
+  const text = contextBlock(state, {
+    maxChars,
+    projects: project ? namesOf(folder, lessons) : undefined,
+    habits: habits.map((habit) => habitLine(habit, habit.sessions)),
+    session: regime?.lines,
+    checks: checks && checkLines(checks),
+    traps: traps?.map((trap) => `${trapLine(trap)} (${count(trap.sessions, "session")})`),
+  });
+  return { text, habits, checks, session: regime?.status, traps: traps?.map(trapLine) };
 }
 
-/** We may be anywhere inside the project. */
-function namesAbove(folder: string): string[] {
-  const inside = folder.startsWith(homedir()) ? folder.slice(homedir().length) : folder;
-  return [projectName(folder), ...inside.split(/[\\/]/)];
+/** The block for a session that is starting. A Worker that cannot be reached costs it only the basins. */
+export async function startingContext(
+  folder: string | undefined,
+  report: (error: unknown) => void,
+): Promise<string | undefined> {
+  const state = await currentState().catch((error: unknown) => {
+    report(error);
+    return emptyState();
+  });
+  return (await contextOf(state, { project: true, traps: true, folder })).text || undefined;
+}
+
+const raise = (error: unknown) => {
+  throw error;
+};
+
+/** Jobs that the user hands out change little of what an agent does, so they only make up a short list, as do other projects' habits. */
+function mainHabits(habits: HabitSummary[], project: string | undefined): HabitSummary[] {
+  const isMain = ({ task, projects }: HabitSummary) => !task && (project === undefined || projects.includes(project));
+  const main = habits.filter(isMain).slice(0, MAX_HABITS);
+  return [...main, ...habits.filter((habit) => !isMain(habit))].slice(0, Math.max(main.length, MIN_HABITS));
+}
+
+function mainTraps(traps: TrapSummary[]): TrapSummary[] {
+  const lesserRules = traps.filter(({ kind }) => kind === "lint").slice(MAX_LINT_RULES);
+  return traps.filter((trap) => !lesserRules.includes(trap)).slice(0, MAX_TRAPS);
+}
+
+/** A basin knows its projects by name alone. Outside a repository, we may be anywhere inside the project. */
+function namesOf(folder: string, { projects }: Lessons): string[] {
+  const top = projects[0]?.project ?? projectOf(folder);
+  if (projects.length > 0 || existsSync(join(top, ".git"))) return [basename(top)];
+  return (contains(homedir(), top) ? relative(homedir(), top) : top).split(/[\\/]/);
 }

@@ -18,6 +18,8 @@ const entrySchema = z.object({
   holder: z.nullable(z.number()),
   heldAt: z.number(),
   failures: z.number(),
+  /** All that needs no embedding model has been learnt from it, and the rest waits for one. */
+  awaitsModel: z.optional(z.boolean()),
 });
 
 export type Entry = z.infer<typeof entrySchema>;

@@ -1,19 +1,26 @@
 // The files, folders and text that `memory ingest` and `memory compare` take.
 import { createReadStream, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
-import { findSaved } from "../../clients/saved";
+import { findSaved, type SessionFiles } from "../../clients/saved";
 import { decodeText } from "../../files/files";
 import { tolerantSettings } from "../../settings/settings";
-import type { Conversation } from "../rules/conversation";
+import type { SessionDigest } from "../lessons/digest";
+import { Digester } from "../lessons/digester";
+import { type Conversation, type Message, withKeys } from "../rules/conversation";
 import { messagesSchema, validate } from "../service/input";
-import { glanceAt, readSavedSession } from "../sessions";
 import { isExcluded, type MemorySettings } from "../settings";
+import { readSavedSession, startOf } from "./saved-session";
 
 export interface Source {
   name: string;
-  /** The conversation, or why it is left out. */
-  read(): Promise<Conversation | string>;
+  /** What it holds, or why it is left out. */
+  read(): Promise<Contents | string>;
+}
+
+interface Contents {
+  conversation: Conversation;
+  digests: SessionDigest[];
 }
 
 /** For text and JSON, which are read whole. A transcript is streamed, and may be of any size. */
@@ -27,37 +34,40 @@ export async function sourcesOf(paths: string[], settings: MemorySettings): Prom
     if (name !== "-" && !stats) throw new Error(`${name} does not exist`);
     if (stats?.isDirectory()) sources.push(await sessionsIn(name, settings));
     else if (stats?.isFile() && name.endsWith(".jsonl")) {
-      sources.push([{ name, read: () => readSession(resolve(name), settings, false) }]);
-    } else sources.push([{ name, read: async () => conversationIn(await readWhole(name), name, settings) }]);
+      sources.push([
+        { name, read: () => readSession(findSaved([name])[0] ?? { path: name, subagents: [] }, settings) },
+      ]);
+    } else sources.push([{ name, read: async () => contentsOf(await readWhole(name), name, settings) }]);
   }
   return sources.flat();
 }
 
 async function sessionsIn(folder: string, settings: MemorySettings): Promise<Source[]> {
   const found = [];
-  for (const name of findSaved([folder])
-    .map(({ path }) => path)
-    .filter((path) => !basename(path).startsWith("agent-"))) {
+  for (const files of findSaved([folder]).filter(({ path }) => !basename(path).startsWith("agent-"))) {
     // A file that cannot be opened is reported when its turn comes.
-    const { startedAt, headless } = await glanceAt(name).catch(() => ({ startedAt: 0, headless: false }));
-    const read = async () => (headless && !settings.headless ? "headless" : readSession(name, settings, true));
-    found.push({ name, read, startedAt });
+    const start = await startOf(files.path).catch(() => ({ startedAt: 0 }));
+    const read = async () => whyLeftOut(start, settings) ?? readSession(files, settings);
+    found.push({ name: files.path, read, startedAt: start.startedAt });
   }
   if (found.length === 0) throw new Error(`there are no transcripts in ${folder}`);
   return found.sort((a, b) => a.startedAt - b.startedAt);
 }
 
-async function readSession(
-  path: string,
+/** For a session that was not named itself, but lies in a folder that was. */
+function whyLeftOut(
+  { headless, sessionId, project = null }: Awaited<ReturnType<typeof startOf>>,
   settings: MemorySettings,
-  inBulk: boolean,
-  bytes?: Buffer,
-): Promise<Conversation | string> {
-  const { conversation, sessionId, folder } = await readSavedSession(path, bytes);
-  if (isExcluded(settings, folder)) return "excluded";
-  const { mode, modeSource } = tolerantSettings({ sessionId, project: folder ?? undefined });
-  const switchedOff = mode === "off" && (modeSource === "session" || modeSource === "project");
-  return inBulk && switchedOff ? "mode off" : conversation;
+) {
+  if (headless && !settings.headless) return "headless";
+  if (isExcluded(settings, project)) return "excluded";
+  const { mode, modeSource } = tolerantSettings({ sessionId, project: project ?? undefined });
+  return mode === "off" && ["session", "project", "unreadable"].includes(modeSource) ? "mode off" : undefined;
+}
+
+async function readSession(files: SessionFiles, settings: MemorySettings, bytes?: Buffer): Promise<Contents | string> {
+  const { conversation, digest, folder } = await readSavedSession(files, { bytes });
+  return isExcluded(settings, folder) ? "excluded" : { conversation, digests: [digest] };
 }
 
 async function readWhole(name: string): Promise<string> {
@@ -102,12 +112,28 @@ function firstMistake(json: string): string {
   return mistake;
 }
 
-async function conversationIn(text: string, name: string, settings: MemorySettings): Promise<Conversation | string> {
-  if (/^\{.*\}[ \t\r]*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text)) {
-    return readSession(name, settings, false, Buffer.from(text));
+async function contentsOf(text: string, name: string, settings: MemorySettings): Promise<Contents | string> {
+  const isJsonLines = /^\{.*\}[ \t\r]*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text);
+  if (isJsonLines) return readSession({ path: name, subagents: [] }, settings, Buffer.from(text));
+  // Plain text may be anyone's words, so it yields no habit.
+  if (!name.endsWith(".json") && !/^(?:\[\s*)?\{\s*"/.test(text)) {
+    return { conversation: { messages: [{ role: "user", content: text }] }, digests: [] };
   }
-  if (!name.endsWith(".json") && !/^(?:\[\s*)?\{\s*"/.test(text))
-    return { messages: [{ role: "user", content: text }] };
   const json = jsonIn(text) as { messages?: unknown } | null;
-  return { messages: validate(messagesSchema, json?.messages ?? json, "the list of messages") };
+  const messages = validate(messagesSchema, json?.messages ?? json, "the list of messages");
+  return { conversation: { messages }, digests: [digestOf(messages)] };
+}
+
+/** With no id of its own, a conversation is known by how it begins. */
+function digestOf(messages: Message[]): SessionDigest {
+  const digester = new Digester();
+  for (const { role, content: text, at = 0 } of messages) {
+    if (role === "user") digester.add({ type: "prompt", agentId: null, at, text });
+  }
+  const digest = digester.digest({
+    sessionId: withKeys(messages.slice(0, 2)).at(-1)?.key ?? "",
+    project: null,
+    workTree: null,
+  });
+  return { ...digest, at: digest.at || Date.now() };
 }

@@ -56,4 +56,7 @@ export const stemsOf = (word: string): string[] => [
 const FUNCTION = new Set(FUNCTION_WORDS.split(/\s+/));
 export const isFunctionWord = (word: string): boolean => FUNCTION.has(word);
 
+const SMALL_TALK = new Set(CHAT.split(/\s+/));
+export const isChat = (word: string): boolean => SMALL_TALK.has(word);
+
 export const isCommon = (word: string): boolean => COMMON.has(word) || stemsOf(word).some((stem) => COMMON.has(stem));

@@ -87,7 +87,12 @@ export function remoteService(): MemoryService {
         (message.at ?? 0) < (conversation.since ?? 0) ? { ...message, content: "" } : message,
       );
       const result = z.looseObject({ applied: z.boolean() }) as unknown as z.ZodMiniType<IngestResult>;
-      return ask("POST /ingest-transcript", result, safely(conversation, excerpt(held)), INGEST_TIMEOUT_MS);
+      return ask(
+        "POST /ingest-transcript",
+        result,
+        safely({ ...conversation, title: undefined }, excerpt(held)),
+        INGEST_TIMEOUT_MS,
+      );
     },
   };
 }

@@ -73,7 +73,7 @@ export interface MemoryStore {
   read(): Promise<Memory>;
   /** Stores what `change` returns, if anything, with no other write between. `change` may be called again. */
   update(change: (memory: Memory) => Memory | undefined): Promise<Memory>;
-  log(run: Run): Promise<void>;
+  log(...runs: Run[]): Promise<void>;
   /** Oldest first. */
   runs(): Promise<Run[]>;
   /** Leaves nothing but the time of forgetting. */

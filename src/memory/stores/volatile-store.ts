@@ -9,8 +9,8 @@ export function volatileStore(memory = emptyMemory()): MemoryStore {
       memory = change(memory) ?? memory;
       return memory;
     },
-    async log(run) {
-      runs = [...runs, run].slice(-MAX_RUNS);
+    async log(...more) {
+      runs = [...runs, ...more].slice(-MAX_RUNS);
     },
     runs: async () => runs,
     async erase(at) {

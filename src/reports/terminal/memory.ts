@@ -3,7 +3,6 @@
 import { MAX_CONSOLIDATIONS } from "../../memory/rules/keywords";
 import { type BasinReport, heaviestFirst, type MemoryReport } from "../../memory/rules/measures";
 import type { Snapshot } from "../../memory/stores/store";
-import { type Trap, trapLine } from "../../memory/traps";
 import { count, oneLine, printable } from "../../text/text";
 import { day } from "../wording";
 import { colors } from "./colors";
@@ -81,14 +80,3 @@ export function historyView(snapshots: Snapshot[]): string {
 }
 
 export const moment = (time: string): string => new Date(time).toLocaleString("sv").slice(0, 16);
-
-export function trapsView(projects: { project: string; traps: Trap[] }[]): string {
-  const sections = projects
-    .filter(({ traps }) => traps.length > 0)
-    .map(({ project, traps }) => [
-      colors.bold(oneLine(project, 200)),
-      ...traps.toReversed().map((trap) => paragraph(`${day(trap.at)} ${trapLine(trap)}`, "  ")),
-    ]);
-  if (sections.length > 0) return sections.map((lines) => lines.join("\n")).join("\n\n");
-  return paragraph("No traps. One is kept when an agent is steered out of a loop and the failure then goes away.");
-}

@@ -7,8 +7,10 @@ import { errorCode } from "../../files/files";
 import { storeDir } from "../../files/paths";
 import { DAMAGED, FOREIGN, type Format, NEWER, readStored } from "../../files/stored-file";
 import { QUEUE_FORMAT } from "../../memory/ingest/queue";
+import { EVIDENCE_FORMAT } from "../../memory/stores/evidence-file";
 import { MEMORY_FORMAT, RUNS_FORMAT } from "../../memory/stores/file-store";
-import { TRAPS_FORMAT } from "../../memory/traps";
+import { LESSONS_FORMAT } from "../../memory/stores/lessons-file";
+import { TRAPS_FORMAT } from "../../memory/stores/old-traps";
 import { TRAJECTORY_FORMAT } from "../../sessions/format";
 import { count, messageOf } from "../../text/text";
 import { INSTALLATION_FORMAT } from "../installation";
@@ -17,6 +19,8 @@ import { type Check, type Finding, fail, ok, warn } from "./check";
 const FORMATS: [pattern: string, format: Format<unknown>][] = [
   ["install.json", INSTALLATION_FORMAT],
   ["memory/memory.json", MEMORY_FORMAT],
+  ["memory/evidence.json", EVIDENCE_FORMAT],
+  ["memory/lessons.json", LESSONS_FORMAT],
   ["memory/runs.json", RUNS_FORMAT],
   ["memory/queue.json", QUEUE_FORMAT],
   ["checkpoints/*/checkpoints.json", CHECKPOINTS_FORMAT],

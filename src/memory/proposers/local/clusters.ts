@@ -86,10 +86,9 @@ export function absorb(cluster: Cluster, other: Cluster): void {
   cluster.joined = Math.max(cluster.joined, other.joined);
   cluster.terms = addTallies(cluster.terms, other.terms, MAX_TERMS, termKey);
   cluster.projects = addTallies(cluster.projects, other.projects, MAX_NAMES);
-  cluster.titles = [
-    ...other.titles,
-    ...cluster.titles.filter(({ text }) => !other.titles.some((title) => title.text === text)),
-  ];
+  // A title from another project would mislead as an example of this one's work.
+  const titles = homeOf(cluster) && homeOf(other) && !shareHome(cluster, other) ? [] : other.titles;
+  cluster.titles = [...titles, ...cluster.titles.filter(({ text }) => !titles.some((title) => title.text === text))];
   cluster.months = addMonths(cluster.months, other.months);
 }
 

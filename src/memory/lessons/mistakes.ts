@@ -1,0 +1,146 @@
+// Which of an agent's failures another session might make too. A failing test, code that does not compile yet and an
+// edit that did not apply are the ordinary course of work, and teach nothing.
+import { safeLine } from "../../redaction/safe-line";
+import { showsSecret } from "../../redaction/secret-sources";
+import { baseName } from "../../steps/paths";
+import { code, hash } from "../../text/text";
+import type { Mistake } from "./digest";
+import { type Fix, fixForCommand, fixForProgram, headOf } from "./fixes";
+import { type Work, withinTree } from "./work";
+
+type Found = Pick<Mistake, "kind" | "subject" | "line"> & { key?: string; fix?: Fix; cost?: number };
+
+/** With more steps than this after a failure, nobody can say which of them mattered. */
+const LOOKAHEAD = 6;
+/** A linter is often run again only after many edits. */
+const LINT_LOOKAHEAD = 40;
+const MAX_MISTAKES = 60;
+
+/** What goes wrong, and the one way past it, are the shell's own and the same for any command. */
+const SHELL_QUIRKS = [
+  {
+    complaint: /sh: no matches found: |:\d+: no matches found: /,
+    subject: 'a command with an unquoted glob that matches no file ("no matches found")',
+    fix: "Quote the pattern, as in `--include='*.txt'`",
+  },
+  {
+    complaint: /^(?:\(eval\)|\w*sh):\d+: =+ not found/,
+    subject: "an unquoted word that begins with `=`, as in `echo ===`",
+    fix: "Quote it",
+  },
+];
+const MISSING_PROGRAM =
+  /command not found: ([\w.+-]+)$|([\w.+-]+): (?:command )?not found$|'([\w.+-]+)' is not recognized as/;
+const MISSING_NAME = /\b(?:unknown|no such|not found|not available|does not exist)\b/i;
+/** A finding's place in the source, and then the ways in which linters name a rule. */
+const FINDING =
+  /^(?:\[[^\]]{1,30}\] )?(?:\S+\.\w{1,6}:\d+(?::\d+)?:? +(?:(?:error|warning|[CWE]): )?|\d+:\d+ +(?:error|warning) +)(.+)$|^([A-Z]{1,4}\d{3,4} .+)$/;
+const RULES = [
+  /^(?<message>.+) \((?<rule>[a-z][a-z\d_-]{2,40})\)$/,
+  /^(?<rule>[A-Z]{1,4}\d{3,4}):? (?:\[\*\] )?(?<message>.+)$/,
+  /^(?<message>.+?) +\[(?:(?:Error|Warning)\/)?(?<rule>[\w@/-]{3,60})\]$/,
+  /^(?:\[Correctable\] )?(?<rule>[A-Z]\w+\/\w+): (?<message>.+)$/,
+  /^(?<rule>(?:lint|assist)\/[\w/]+)(?<message>)/,
+  /^(?<message>.+?) +(?<rule>(?:@?[\w-]+\/)*[a-z]+(?:-[a-z]+)+|eqeqeq|curly|semi|quotes|indent)$/,
+];
+/** Some linters pass on the compiler's errors as if they were a rule. */
+const NOT_A_RULE = /^(?:type-?check|syntax|compile)/;
+
+export function mistakesIn(work: Work[], workTree: string | undefined): Mistake[] {
+  const mistakes = work.flatMap((failed, i) => {
+    if (failed.errorLines.length === 0) return [];
+    const { id, at, failure } = failed.step;
+    return read(failed, work.slice(i + 1, i + 1 + LINT_LOOKAHEAD), workTree).map(
+      ({ key, kind, subject, line, fix, cost }): Mistake => {
+        const name = `${kind} ${key ?? subject}`;
+        const spent = fix ? Math.min(LOOKAHEAD, work.indexOf(fix.by, i) - i) : 1;
+        return {
+          id: hash(`${id} ${at} ${name}`),
+          key: hash(name).toString(36),
+          kind,
+          subject: safeLine(subject, 120),
+          line: showsSecret(line) ? "" : safeLine(line, 160),
+          // No two runs of a linter print the same findings.
+          errors: kind === "lint" ? [] : (failure?.errors ?? []),
+          fix: fix?.text,
+          cost: cost ?? Math.max(1, spent),
+        };
+      },
+    );
+  });
+  return mistakes.slice(0, MAX_MISTAKES);
+}
+
+function read(failed: Work, after: Work[], workTree: string | undefined): Found[] {
+  const { step, errorLines, runs, commands } = failed;
+  const later = after.slice(0, LOOKAHEAD);
+  for (const line of errorLines) {
+    const quirk = SHELL_QUIRKS.find(({ complaint }) => complaint.test(line));
+    if (quirk) return [{ kind: "shell", subject: quirk.subject, line: "", fix: { text: quirk.fix, by: failed } }];
+    const program = MISSING_PROGRAM.exec(line)?.slice(1).find(Boolean);
+    if (program && commands.some((words) => words.includes(program))) {
+      return [{ kind: "program", subject: program, line: "", fix: fixForProgram(program, failed, later) }];
+    }
+  }
+  const { failure } = step;
+  if (!failure || step.kind === "edit" || step.kind === "delegate" || failure.kind === "timeout") return [];
+  if (failure.kind === "missing-file" && step.kind !== "run") return wrongPath(failed, later, workTree);
+  if (commands.length === 0) return missingName(failed, later);
+
+  const findings = lintFindings(failed, after);
+  if (findings.length > 0) return findings;
+  const isOfTheCode =
+    step.counts !== undefined || errorLines.some((line) => FINDING.test(line)) || failure.kind === "syntax";
+  if (isOfTheCode) return [];
+  // A missing thing is known by its name, and any other complaint by its words without the names.
+  const key = String(failure.kind?.startsWith("missing") ? failure.errors[0] : failure.complaint);
+  const subject = headOf(runs[0]?.words ?? commands.at(-1) ?? []).join(" ");
+  return [{ kind: "command", key, subject, line: failure.line, fix: fixForCommand(failed, later) }];
+}
+
+function wrongPath({ step }: Work, later: Work[], workTree: string | undefined): Found[] {
+  const [guess = "", ...others] = step.files ?? [];
+  const subject = withinTree(workTree, guess);
+  // An agent that then creates the file was right to look first.
+  const isCreated = later.some((next) => next.step.edits?.some(({ path }) => path === guess));
+  if (!subject || isCreated || (others.length > 0 && !step.failure?.line.includes(baseName(guess)))) return [];
+
+  const stemOf = (path: string) =>
+    baseName(path).replace(/^\./, "").replace(/\..*/, "").replace(/[_-]/g, "").toLowerCase();
+  const found = later.flatMap((by) => {
+    const [path] = by.step.outcome === "ok" && by.step.lines > 0 ? (by.step.files ?? []) : [];
+    const right = path && path !== guess ? withinTree(workTree, path) : undefined;
+    return right ? [{ by, right }] : [];
+  });
+  const isSameSearch = ({ terms }: Work["step"]) => terms !== undefined && terms.join() === step.terms?.join();
+  const hit =
+    found.find(({ right }) => stemOf(right) === stemOf(guess)) ?? found.find(({ by }) => isSameSearch(by.step));
+  if (!hit) return [{ kind: "path", subject, line: "" }];
+  const right = code(hit.right, 120);
+  const text = stemOf(hit.right) === stemOf(guess) ? `It is ${right}` : `The same search worked in ${right}`;
+  return [{ kind: "path", subject, line: "", fix: { by: hit.by, text } }];
+}
+
+/** A skill, an agent or a server's tool that is asked for by a name that nothing has. */
+function missingName(failed: Work, [next]: Work[]): Found[] {
+  const { tool, kind, failure } = failed.step;
+  if (!failure || (kind !== "tool" && kind !== "note") || !MISSING_NAME.test(failure.line)) return [];
+  const fix = next && { by: next, text: "The work went on without it" };
+  return [{ kind: "tool", key: `${tool} ${failure.line}`, subject: tool, line: failure.line, fix }];
+}
+
+function lintFindings({ step, errorLines }: Work, later: Work[]): Found[] {
+  const messages = new Map<string, string>();
+  for (const line of errorLines) {
+    const text = FINDING.exec(line.slice(0, 500))?.slice(1).find(Boolean) ?? "";
+    const { rule, message = "" } = RULES.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
+    if (rule && !NOT_A_RULE.test(rule) && !messages.has(rule)) messages.set(rule, message);
+  }
+  const lints = ({ checks }: Work["step"]) => checks?.some(({ kind }) => kind === "lint");
+  if (!lints(step)) return [];
+  const edit = later.findIndex((next) => next.step.edits !== undefined);
+  const by = later.find((next, i) => edit >= 0 && i > edit && lints(next.step) && next.step.outcome === "ok");
+  const fix = by && { by, text: "Lint passed after an edit" };
+  // Each finding takes an edit, and they share one more run.
+  return [...messages].map(([subject, line]) => ({ kind: "lint", subject, line, fix, cost: 1 + 1 / messages.size }));
+}
