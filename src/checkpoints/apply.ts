@@ -79,7 +79,7 @@ function setPermissions({ listing: { root, files }, notes, modeFor }: Plan, writ
     const [before, now] = [files.get(path), statOf(root, path)];
     // After a failure, a link may still stand where one of its folders should be.
     if (!now?.isFile() || !ancestorsOf(path).every((folder) => realFolders.has(folder))) continue;
-    const mode = modeFor(path) ?? (before?.isFile() ? withExecutableBit(modeOf(before), modeOf(now)) : modeOf(now));
+    const mode = modeFor(path) ?? (before?.regular ? withExecutableBit(modeOf(before), modeOf(now)) : modeOf(now));
     if (mode !== modeOf(now)) chmodSync(onDisk(root, path), mode);
   }
   const recordedMode = modeLookup(notes.folderModes);

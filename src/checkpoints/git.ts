@@ -9,7 +9,10 @@ export type Bytes = string;
 
 export const asText = (bytes: Bytes): string => Buffer.from(bytes, "latin1").toString();
 export const asBytes = (text: string): Bytes => Buffer.from(text).toString("latin1");
-export const onDisk = (root: string, path: Bytes): Buffer => Buffer.from(`${asBytes(root)}/${path}`, "latin1");
+
+/** Most paths are ASCII, and a buffer for each of them slows a large tree down. */
+export const onDisk = (root: string, path: Bytes): string | Buffer =>
+  /[\x80-\xff]/.test(path) ? Buffer.from(`${asBytes(root)}/${path}`, "latin1") : `${root}/${path}`;
 
 /** The folder that holds `path`; "" for the root. */
 export const parentOf = (path: Bytes): Bytes => path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -1,5 +1,5 @@
 // Looks inside the files that are about to be copied, for a private key under an innocent name.
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, type PathLike, readSync } from "node:fs";
 import { errorCode } from "../files/files";
 import { holdsPrivateKey } from "../redaction/secret-files";
 import { type Bytes, onDisk } from "./git";
@@ -13,14 +13,14 @@ const OVERLAP_BYTES = 2 ** 14;
 export function withholdKeys({ root, files, withheld }: Listing, paths: Bytes[]): void {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (const path of paths) {
-    const reason = files.get(path)?.isFile() && reasonToWithhold(onDisk(root, path), buffer);
+    const reason = files.get(path)?.regular && reasonToWithhold(onDisk(root, path), buffer);
     if (!reason) continue;
     files.delete(path);
     withheld.set(path, reason);
   }
 }
 
-function reasonToWithhold(path: Buffer, buffer: Buffer): string | undefined {
+function reasonToWithhold(path: PathLike, buffer: Buffer): string | undefined {
   try {
     return hasKey(path, buffer) ? "it holds a private key" : undefined;
   } catch (error) {
@@ -31,7 +31,7 @@ function reasonToWithhold(path: Buffer, buffer: Buffer): string | undefined {
   }
 }
 
-function hasKey(path: Buffer, buffer: Buffer): boolean {
+function hasKey(path: PathLike, buffer: Buffer): boolean {
   const descriptor = openSync(path, "r");
   try {
     let encoding: BufferEncoding | undefined;

@@ -7,11 +7,22 @@ import { cacheDir, storeDir } from "../files/paths";
 import { isSecretFile } from "../redaction/secret-files";
 import { ancestorsOf, asBytes, type Bytes, type Git, onDisk, parentOf, splitPaths } from "./git";
 
+/** The little that is needed of a file's `Stats`. Holding those whole for a large tree keeps the garbage collector busy. */
+export interface FileInfo extends Pick<Stats, "mode" | "size" | "ino" | "ctimeMs"> {
+  /** Otherwise it is a link. */
+  regular: boolean;
+}
+
+function infoOf(stats: Stats): FileInfo {
+  const { mode, size, ino, ctimeMs } = stats;
+  return { mode, size, ino, ctimeMs, regular: stats.isFile() };
+}
+
 export interface Listing {
   root: string;
   /** When the listing began. */
   at: number;
-  files: Map<Bytes, Stats>;
+  files: Map<Bytes, FileInfo>;
   /** The folders that those files are in, or would be in if they had not been deleted. */
   folders: Map<Bytes, Stats>;
   /** Folders that hold none of those files. */
@@ -81,14 +92,14 @@ export async function listFiles(root: string, git: Git, extra: Bytes[] = []): Pr
     return false;
   }
 
-  const files = new Map<Bytes, Stats>();
+  const files = new Map<Bytes, FileInfo>();
   const withheld = new Map<Bytes, string>();
   function add(path: Bytes): boolean {
     const stats = isOwn(parentOf(path)) ? statOf(root, path) : undefined;
     // A submodule is listed as if it were a file.
     if (stats?.isDirectory()) isOwn(path);
     else if (stats && isSecretFile(path)) withheld.set(path, SECRET_FILE);
-    else if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, stats);
+    else if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, infoOf(stats));
     return stats !== undefined;
   }
 

@@ -1,5 +1,4 @@
 // Git knows only whether a file is executable, and a private one has to stay private. So we record the rest.
-import type { Stats } from "node:fs";
 import * as z from "zod/mini";
 import type { Bytes } from "./git";
 
@@ -7,9 +6,9 @@ import type { Bytes } from "./git";
 export const modesSchema = z.object({ usual: z.number(), others: z.array(z.tuple([z.string(), z.number()])) });
 export type Modes = z.infer<typeof modesSchema>;
 
-export const modeOf = ({ mode }: Stats): number => mode & 0o777;
+export const modeOf = ({ mode }: { mode: number }): number => mode & 0o777;
 
-export function recordModes(entries: Map<Bytes, Stats>): Modes {
+export function recordModes(entries: Map<Bytes, { mode: number }>): Modes {
   const counts = new Map<number, number>();
   for (const stats of entries.values()) counts.set(modeOf(stats), (counts.get(modeOf(stats)) ?? 0) + 1);
   const [usual = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];

@@ -87,7 +87,7 @@ export async function planRestore({ checkpoint }: Target, present: Survey, snaps
   const recordedMode = modeLookup(notes.fileModes);
   function modeFor(path: Bytes): number | undefined {
     const [mode, stats] = [recordedMode(path), listing.files.get(path)];
-    if (mode === undefined || checkpoint.kind === "undo" || !stats?.isFile()) return mode;
+    if (mode === undefined || checkpoint.kind === "undo" || !stats?.regular) return mode;
     return noWiderThan(modeOf(stats), mode);
   }
 
@@ -96,7 +96,7 @@ export async function planRestore({ checkpoint }: Target, present: Survey, snaps
     actions.set(path, ACTIONS[status] ?? "overwrite");
   }
   for (const [path, stats] of listing.files) {
-    const hasOtherMode = stats.isFile() && (modeFor(path) ?? modeOf(stats)) !== modeOf(stats);
+    const hasOtherMode = stats.regular && (modeFor(path) ?? modeOf(stats)) !== modeOf(stats);
     if (hasOtherMode && !actions.has(path)) actions.set(path, "overwrite");
   }
 
