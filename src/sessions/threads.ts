@@ -1,0 +1,156 @@
+// Does one piece of work for each saved session, on every core, and gives the results in the sessions' order.
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { isMainThread, type MessagePort, parentPort, Worker, workerData } from "node:worker_threads";
+import type { SessionFiles } from "../clients/saved";
+import type { Embed, Vector } from "../embedding/vector";
+import { messageOf } from "../text/text";
+
+/** Resolves to undefined if there is no model. */
+export type Model = () => Promise<Embed | undefined>;
+
+/** Its options and its result cross threads, so they must be plain data. */
+type Work<Options, Result> = (files: SessionFiles, options: Options, model: Model) => Promise<Result>;
+
+export type Outcome<Result> = { files: SessionFiles } & ({ result: Result } | { error: string });
+
+interface Extras {
+  /** Loaded only by the main thread, which embeds for the others. */
+  model?: Model;
+  /** Told the share of all bytes that is done, from 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+
+interface Assignment<Options> {
+  name: string;
+  sessions: SessionFiles[];
+  options: Options;
+  /** Shared by all threads: the index of the next session that none has taken. */
+  next: Int32Array;
+}
+
+/** A finished session, or a text to embed. With no text, it asks whether there is a model. */
+type Message<Result> = { index: number; outcome: Outcome<Result> } | { embed: string | null };
+type Answer = { value?: Vector | boolean; error?: string };
+
+/** A thread has to start and compile everything again, which less input does not pay for. */
+const BYTES_PER_THREAD = 4_000_000;
+/** Each thread has a heap of its own, and together they must stay small. */
+const MAX_THREADS = 5;
+
+/**
+ * Call this at the top level of a module. A thread loads the bundle that holds that module, and the same call then
+ * sets it to work. So the bundle must do nothing else as it loads.
+ */
+export function onEveryCore<Options, Result>(name: string, work: Work<Options, Result>) {
+  if (!isMainThread && parentPort && workerData?.name === name) void serve(parentPort, workerData, work);
+
+  return async function* (
+    sessions: SessionFiles[],
+    options: Options,
+    { model = async () => undefined, onProgress }: Extras = {},
+  ): AsyncGenerator<Outcome<Result>> {
+    const sizes = sessions.map(sizeOf);
+    const total = sizes.reduce((sum, size) => sum + size, 0);
+    let done = 0;
+    const finished = (index: number) => {
+      done += sizes[index] ?? 0;
+      onProgress?.(done / total || 0);
+    };
+    const threads = Math.min(
+      availableParallelism(),
+      MAX_THREADS,
+      sessions.length,
+      Math.floor(total / BYTES_PER_THREAD),
+    );
+    // Only the main thread has standard input.
+    if (threads > 1 && sessions.every(({ path }) => path !== "-")) {
+      const next = new Int32Array(new SharedArrayBuffer(4));
+      yield* inThreads<Result>(threads, { name, sessions, options, next }, model, finished);
+      return;
+    }
+    for (const [index, files] of sessions.entries()) {
+      const outcome = await attempt(work, files, options, model);
+      finished(index);
+      yield outcome;
+    }
+  };
+}
+
+function sizeOf({ path, subagents }: SessionFiles): number {
+  try {
+    return [path, ...subagents].reduce((sum, file) => sum + statSync(file).size, 0);
+  } catch {
+    // It is reported when its turn comes.
+    return 0;
+  }
+}
+
+const attempt = <Options, Result>(work: Work<Options, Result>, files: SessionFiles, options: Options, model: Model) =>
+  work(files, options, model).then<Outcome<Result>, Outcome<Result>>(
+    (result) => ({ files, result }),
+    (error) => ({ files, error: messageOf(error) }),
+  );
+
+async function* inThreads<Result>(
+  threads: number,
+  assignment: Assignment<unknown>,
+  model: Model,
+  finished: (index: number) => void,
+): AsyncGenerator<Outcome<Result>> {
+  const outcomes = new Map<number, Outcome<Result>>();
+  let failure: unknown;
+  let wake = () => {};
+  const workers = Array.from({ length: threads }, () => {
+    const worker = new Worker(__filename, { workerData: assignment });
+    worker.on("message", async (message: Message<Result>) => {
+      if ("embed" in message) return worker.postMessage(await answer(model, message.embed));
+      outcomes.set(message.index, message.outcome);
+      finished(message.index);
+      wake();
+    });
+    return worker.on("error", (error) => {
+      failure = error;
+      wake();
+    });
+  });
+  try {
+    for (let index = 0; index < assignment.sessions.length; index++) {
+      while (!outcomes.has(index) && !failure) await new Promise<void>((resolve) => (wake = resolve));
+      const outcome = outcomes.get(index);
+      if (!outcome) throw failure;
+      outcomes.delete(index);
+      yield outcome;
+    }
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
+
+async function answer(model: Model, text: string | null): Promise<Answer> {
+  try {
+    const embed = await model();
+    return { value: text === null ? embed !== undefined : await embed?.(text) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+async function serve<Options, Result>(port: MessagePort, assignment: Assignment<Options>, work: Work<Options, Result>) {
+  // The rest of the bundle has yet to load.
+  await Promise.resolve();
+  const { sessions, options, next } = assignment;
+  // The work awaits each vector before it asks for another, so the next message is always the answer.
+  const ask = (embed: string | null) =>
+    new Promise<Answer["value"]>((resolve, reject) => {
+      port.once("message", ({ value, error }: Answer) => (error ? reject(new Error(error)) : resolve(value)));
+      port.postMessage({ embed });
+    });
+  const model: Model = async () => ((await ask(null)) ? (text) => ask(text) as Promise<Vector> : undefined);
+  for (;;) {
+    const index = Atomics.add(next, 0, 1);
+    const files = sessions[index];
+    if (!files) return;
+    port.postMessage({ index, outcome: await attempt(work, files, options, model) });
+  }
+}
