@@ -58,12 +58,12 @@ function repetition(states: State[], window: number): Finding | undefined {
 function isClosingIn(states: State[]): boolean {
   const last = states.slice(-2);
   const evidence = sum([
-    11.7 * likenessAt(states.slice(-10), 1),
-    -10.5 * tone(states.slice(-4), "looking"),
-    3 * tone(states.slice(-RECENT), "editing"),
-    5.9 * tone(last, "succeeding"),
+    12.6 * likenessAt(states.slice(-10), 1),
+    -9.8 * tone(states.slice(-4), "looking"),
+    7.5 * tone(states.slice(-RECENT), "editing"),
+    5.7 * tone(last, "succeeding"),
   ]);
-  return evidence > 1.7 && resultOf(last) > -0.2;
+  return evidence > 2.45 && resultOf(last) > -0.2;
 }
 
 function healthy(run: Run): Finding {

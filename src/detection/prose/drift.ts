@@ -16,7 +16,7 @@ import {
 } from "./run";
 
 const OFF_GOAL = { each: 0.15, mean: 0.05, fall: 0.3, likeness: 0.15, states: 4 };
-const SIDETRACK = { states: 10, mean: 0.17, fall: 0.15, evidence: 4.7 };
+const SIDETRACK = { states: 10, mean: 0.17, fall: 0.15, evidence: 4.6 };
 const UNRELATED = { likeness: 0.05, step: 1.2, states: 5 };
 /** Healthy steps average over 1 as well, and 5 rises running come by chance once in 720 states. */
 const RISES = 7;
@@ -57,17 +57,19 @@ function sidetracked(all: State[], goal: Point): Finding | undefined {
   // Work that has stopped at one subject may have found its solution there.
   if (likenessAt(latest, 2) > 0.4) return;
   const followsOn = likenessAt(states, 1) - mean([3, 4, 5].map((lag) => likenessAt(states, lag)));
+  // A survey of the options is all over the place too, but builds nothing, and no item leads to the next.
+  if (followsOn < 0.1 && tone(recent, "editing") < 0.15) return;
   const nearStart = mean(
     states.slice(-3).flatMap((late) => states.slice(0, 2).map((early) => cosine(late.point, early.point))),
   );
   const evidence = sum([
-    7 * fall,
-    -11.8 * now,
-    8.2 * followsOn,
-    -8.6 * nearStart,
-    9.3 * tone(recent, "looking"),
-    5 * tone(recent, "editing"),
-    -6.8 * tone(latest, "succeeding"),
+    6.5 * fall,
+    -12.9 * now,
+    10.6 * followsOn,
+    -12 * nearStart,
+    10.3 * tone(recent, "looking"),
+    6.2 * tone(recent, "editing"),
+    -6.4 * tone(latest, "succeeding"),
     -20 * tone(recent, "routine"),
   ]);
   // The shortest runs are the likeliest to look so by chance.

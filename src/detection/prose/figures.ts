@@ -2,10 +2,10 @@
 
 /** Numbers that change whether or not the work does. */
 const CLOCK = /\b(?:attempt|try|retry) #?\d+|\b\d\d?:\d\d(?::\d\d)?/g;
-/** Not the digits of a name, such as p95, #412 or 1.2.3. */
-const NUMBER = /(?<![\p{L}\d#._-])\d+(?:\.\d+)?(?!\.?\d)/gu;
+/** Without its sign. Not the digits of a name, such as p95, utf-8, #412 or 1.2.3. */
+const NUMBER = /(?<![\p{L}\d#._]|[\p{L}\d]-)\d+(?:\.\d+)?(?!\.?\d)/gu;
 /** "One" is left out, as it is seldom a figure. */
-const NUMERALS = "two three four five six seven eight nine ten eleven twelve".split(" ");
+const NUMERALS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split(" ");
 /** Figures that differ by less than this share are at one level. */
 const LEVEL = 0.035;
 const GROWTH = 1.25;
@@ -16,7 +16,7 @@ const MAX_NUMBERS = 6;
 export const normalise = (text: string): string =>
   text
     .toLowerCase()
-    .replace(/\b[a-z]{3,6}\b/g, (word) => (NUMERALS.includes(word) ? String(NUMERALS.indexOf(word) + 2) : word))
+    .replace(/\b[a-z]{3,8}\b/g, (word) => (NUMERALS.includes(word) ? String(NUMERALS.indexOf(word) + 2) : word))
     .replace(CLOCK, "")
     .replace(/(?<=\d),(?=\d{3})/g, "")
     .replace(/\b(\d{1,3})m ?(\d\d?)s\b/g, (_, minutes, seconds) => `${60 * Number(minutes) + Number(seconds)}s`);
@@ -32,12 +32,6 @@ export function setsNewLow(texts: readonly string[]): boolean {
     return before.length > 0 && value < Math.min(...before);
   };
   return numbers.some((own, at) => at >= texts.length - 3 && own.some((value, place) => isLow(value, place, at)));
-}
-
-/** A number that each of the texts has. */
-export function sharedNumber(texts: readonly string[]): number | undefined {
-  const [first = [], ...others] = texts.map(numbersOf);
-  return first.find((value) => others.every((numbers) => numbers.includes(value)));
 }
 
 /** A figure, and the index of the text that gives it. */

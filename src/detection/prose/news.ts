@@ -1,5 +1,5 @@
 // Whether states that look alike bring anything new. Vectors hardly show the one name or number that changed.
-import { normalise, setsNewLow, sharedNumber } from "./figures";
+import { isCounter, levelSeries, normalise, setsNewLow } from "./figures";
 import { type State, textsOf, tone } from "./run";
 
 const TOKEN = /\p{L}+|\d+(?:\.\d+)?/gu;
@@ -62,17 +62,28 @@ export function bringsNews(all: State[], period = 1): boolean {
       const bringing = returns.filter((state) => pattern.test(fresh.get(state) ?? ""));
       return shareRepeating(returns) < 0.5 && bringing.length >= share * returns.length;
     });
+  if (period > 1 && keepsFailing(places)) return false;
   if (keepsBringing(/\d/, 0.5)) return true;
-  return keepsBringing(/./, 0.6) && !endsAlike(places);
+  return keepsBringing(/./, 0.6) && !keepsFailing(places) && !(period > 1 && endsLevel(places));
 }
 
-/** A new attempt in each round is no news if the round always ends in the same figure, or in failure. */
-function endsAlike(places: State[][]): boolean {
-  const succeeds = places.some((visits) => tone(visits, "succeeding") > 0.55);
-  const fails = places.some((visits) => tone(visits, "failing") > 0.5);
-  const sameFigure = places.length > 1 && places.some((visits) => sharedNumber(textsOf(visits)) !== undefined);
-  const passes = places.some((visits) =>
-    visits.every(({ text }) => GREEN.test(text.toLowerCase()) && !RED.test(text.toLowerCase())),
-  );
-  return !passes && (sameFigure || (fails && !succeeds));
+const isGreen = ({ text }: State) => GREEN.test(text.toLowerCase()) && !RED.test(text.toLowerCase());
+
+/** A new attempt in each round is no news if the round always ends in failure. */
+function keepsFailing(places: State[][]): boolean {
+  if (places.some((visits) => visits.every(isGreen))) return false;
+  const most = (name: "failing" | "succeeding") => Math.max(...places.map((visits) => tone(visits, name)));
+  // A round can succeed in something, such as deploying, and still say that it failed again.
+  if (places.length > 1 && shareRepeating(places.flat()) >= 0.2) return most("failing") > 0.4;
+  return most("failing") > 0.5 && most("succeeding") < 0.55;
 }
+
+/** Whether the visits to one place all give much the same figure. */
+function isLevel(visits: State[]): boolean {
+  const series = levelSeries(textsOf(visits));
+  return series.length === visits.length && !isCounter(series);
+}
+
+/** Nor is it news if the round always ends in the same figure, unless that is of tests that pass. */
+const endsLevel = (places: State[][]): boolean =>
+  places.some(isLevel) && !places.some((visits) => visits.every(isGreen));

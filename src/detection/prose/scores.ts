@@ -18,8 +18,8 @@ export function levelledOff(states: State[]): Finding | undefined {
   const isScore =
     low < high
       ? series.length > 3 || (creeping > 0.2 && high - low < 0.02 * high)
-      : (creeping > 0.4 || wasReached(states, shownBy, low)) && tone(shownBy, "failing") < 0.2;
-  if (!isScore || creeping + tone(shownBy, "editing") < 0.4) return;
+      : (creeping > 0.3 || wasReached(states, shownBy, low)) && tone(shownBy, "failing") < Math.max(0.2, creeping);
+  if (!isScore || tone(recent, "undoing") > 0.28 || creeping + tone(shownBy, "editing") < 0.4) return;
   const level = low < high ? `between ${low} and ${high}` : `at ${low}`;
   return trouble("PLATEAU", shownBy, `${series.length} recent states report much the same figure: it stays ${level}.`);
 }
@@ -48,14 +48,16 @@ export function worsening(states: State[]): Finding | undefined {
   const series = growingSeries(textsOf(states.slice(-RECENT - 2)));
   const growth = isCounter(series) && series.length > 2 ? 0 : Math.min(series.length, 5);
   const evidence = sum([
-    22 * harm,
+    20 * harm,
     growth,
+    4.9 * tone(recent, "failing"),
     7.7 * tone(recent, "editing"),
-    -2 * tone(recent.slice(-2), "succeeding"),
-    -16.6 * tone(recent, "routine"),
+    -4 * tone(recent.slice(-2), "succeeding"),
+    -20 * tone(recent, "routine"),
   ]);
   const recovering = growth < 4 && countsDown(recent.slice(-3), 1);
-  if (evidence < 9.7 || recovering) return;
+  // The shortest runs are the likeliest to look so by chance.
+  if (evidence < 9.4 + Number(states.length === RECENT) || recovering) return;
   const figures = growth >= 4 ? `, and a figure has grown from ${series[0]?.value} to ${series.at(-1)?.value}` : "";
   return trouble("DIVERGING", recent, `The last ${recent.length} states tell of things getting worse${figures}.`);
 }
