@@ -29,8 +29,8 @@ async function checksOf({ goal, steps, episodes = [], judgedFrom = 1 }) {
 
 const rows = {};
 for (const set of ["ordinary", "solved", "labelled"]) {
-  // The thresholds were chosen on every third unlabelled run, so those are left out.
-  const chosen = cases(set).filter((_, i) => set === "labelled" || i % 3 !== 1);
+  // A third of the unlabelled runs, and not the third that the thresholds were chosen on.
+  const chosen = cases(set).filter((_, i) => set === "labelled" || i % 3 === 0);
   const runs = [];
   for (const run of chosen) runs.push(await checksOf(run));
   const checks = runs.flat();
