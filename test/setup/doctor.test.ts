@@ -112,7 +112,7 @@ test.each([
   const faults = [
     ['{"version":1,', "not valid JSON"],
     ["", "empty"],
-    ['{"version":1}', "bad value"],
+    ['{"version":1}', "is damaged"],
     ['{"version":99}', "newer"],
   ];
   for (const [text, cause] of faults) {
