@@ -53,48 +53,24 @@ test("the background job can use the client itself as its engine, and starts no 
   expect(await attractorJson(["sessions"])).toHaveLength(1);
 });
 
-test("a loop escaped in one session is named, with its escape, in the next; not elsewhere, nor for another failure", async () => {
-  function project(cwd = scratchDir()) {
-    const check = 'if (!fs.existsSync("generated")) throw new Error(fs.readFileSync("message", "utf8"));';
-    writeFile(
-      join(cwd, "app.test.js"),
-      `const fs = require("fs"); require("node:test")("loads", () => { ${check} });\n`,
-    );
-    writeFile(join(cwd, "message"), "the schema client is out of date");
-    return cwd;
+test("a mistake of three sessions is told to a fourth that repeats it, and at its start if the user asks", async () => {
+  configure({ headless: true });
+  const cwd = scratchDir();
+  writeFile(
+    join(cwd, "ship.js"),
+    'if (!require("fs").existsSync("schema")) throw new Error("the schema is out of date");\n',
+  );
+  const ship = bash("node ship.js");
+  for (const goal of ["Ship the coupons", "Ship the invoices", "Ship the search"]) {
+    await session(goal, [ship, bash("git init -q schema"), ship, bash("rm -rf schema")], { cwd });
+    await ingested();
   }
-  const check = bash("node --test app.test.js");
-  const steerIn = async (cwd, turns) =>
-    (await session("Make the test pass", turns, { cwd })).requests.at(-1).text.match(/AttractorFlow: .*/g);
-  const cwd = project();
-  const first = await steerIn(cwd, [
-    check,
-    check,
-    check,
-    check,
-    bash("cp app.test.js generated"),
-    check,
-    bash("rm generated"),
-  ]);
-  expect(first).toEqual([expect.not.stringContaining("earlier session")]);
+  const remedy = /the schema is out of date.*It worked after `git init`/;
+  const heard = async (turns, folder = cwd) => (await session("Ship it", turns, { cwd: folder })).requests.at(-1).text;
+  expect(await heard([])).not.toContain("attractor-memory");
+  expect(await heard([ship, ship])).toMatch(/AttractorFlow: .*Earlier sessions met this too.*`git init`/);
 
-  expect(await steerIn(cwd, [check, check])).toEqual([
-    expect.stringMatching(
-      /STUCK.*twice.*In an earlier session this failure went away after `cp app\.test\.js generated`/,
-    ),
-  ]);
-  const { stdout } = await attractor(["context", "--traps", "--session"], { cwd });
-  expect(stdout).toMatch(/This session:\n- STUCK after 2 steps/);
-  expect(stdout).toMatch(/`node --test app\.test\.js` kept failing with .* passed after `cp app\.test\.js generated`/);
-  expect((await attractor(["memory", "traps"], { cwd })).stdout).toMatch(/passed\s+after/);
-  expect((await attractor(["context"], { cwd })).stdout).toBe("");
-
-  const elsewhere = project();
-  expect(await steerIn(elsewhere, [check, check])).toBeNull();
-  expect(await attractorJson(["memory", "traps"], { cwd: elsewhere })).toEqual([]);
-  writeFile(join(cwd, "message"), "permission to read the ledger was withheld");
-  expect(await steerIn(cwd, [check, check])).toBeNull();
-
-  await attractor(["memory", "forget", "--traps", "--yes"]);
-  expect(await steerIn(project(cwd), [check, check])).toBeNull();
+  configure({ headless: true, context: true });
+  expect(await heard([])).toMatch(remedy);
+  expect(await heard([], scratchDir())).not.toMatch(remedy);
 });

@@ -56,7 +56,7 @@ test.each([
   [["seed"], "s.json", [], "it has no basins"],
   [["seed"], "s.json", "[{token=hunter2hunter2", "not valid JSON"],
   [["ingest"], "m.json", [{ role: "user", content: 5 }], 'at "0.content"'],
-  [["ingest"], "t.jsonl", "not a transcript\n", "not a Claude Code transcript"],
+  [["ingest"], "t.jsonl", "not a transcript\n", "not a saved session"],
   [["ingest"], "spaced.json", `{}${" \n".repeat(1e6)}x`, "not valid JSON"],
   [["ingest"], "deep.json", "[".repeat(1e6), "not valid JSON"],
   [["ingest"], "blank.txt", "\n\n", "it is empty"],

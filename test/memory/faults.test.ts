@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { changeQueue } from "../../src/memory/ingest/queue";
 import { fileStore } from "../../src/memory/stores/file-store";
 import { memoryDir, memoryPath } from "../../src/memory/stores/location";
-import { allStored, savedSession, writeFile } from "../support/memory";
+import { allStored, memoryJobDone, savedSession, writeFile } from "../support/memory";
 import { ownCache, weightsFile } from "../support/model-cache";
 import { attractor, hook, run } from "../support/run";
 import { ROOT } from "../support/scratch";
@@ -26,10 +26,12 @@ async function doctorOn(name) {
   return checks.flatMap((check) => (check.name === name && check.status !== "ok" ? check.detail : [])).join("\n");
 }
 
-/** Ends a session where no job can start, for want of a model. */
-function endSession({ sessionId, path, cwd }) {
+/** Ends a session where there is no model, so that its basins are left for a job that the test runs. */
+async function endSession({ sessionId, path, cwd }) {
   const payload = { hook_event_name: "SessionEnd", session_id: sessionId, transcript_path: path, cwd };
-  return hook(payload, { env: { ATTRACTORFLOW_CACHE: join(process.env.HOME, "none") } });
+  const reply = await hook(payload, { env: { ATTRACTORFLOW_CACHE: join(process.env.HOME, "none") } });
+  await memoryJobDone();
+  return reply;
 }
 
 /** Node's arguments for a program that ingests so many conversations through the library. */
@@ -103,14 +105,14 @@ test.each(["runs.json", "queue.json"])("a damaged %s is kept aside, and stops no
 });
 
 test.each([
-  ["not installed", () => ownCache([])],
-  ["damaged", () => ownCache() && truncateSync(weightsFile(), 1000)],
-])("with a model that is %s, a session waits until there is one", async (cause, breakModel) => {
+  ["not installed", () => ownCache([]), /^$/],
+  ["damaged", () => ownCache() && truncateSync(weightsFile(), 1000), /the embedding model is damaged/],
+])("with a model that is %s, a session waits until there is one", async (_, breakModel, logged) => {
   const sound = process.env.ATTRACTORFLOW_CACHE;
   await endSession(savedSession().say(topics.novel[0]));
   breakModel();
   expect(await runJob()).toEqual({ code: 0, stdout: "", stderr: "" });
-  expect(await doctorOn("errors")).toContain(`the embedding model is ${cause}`);
+  expect(await doctorOn("errors")).toMatch(logged);
   expect(await counted()).toBe(0);
   process.env.ATTRACTORFLOW_CACHE = sound;
   await runJob();

@@ -8,7 +8,7 @@ import { changeQueue } from "../../src/memory/ingest/queue";
 import { fileStore } from "../../src/memory/stores/file-store";
 import { memoryDir } from "../../src/memory/stores/location";
 import { clientEnv, reply, scriptedApi } from "../support/client";
-import { allStored, configure, raise, savedSession, scriptedModel, writeFile } from "../support/memory";
+import { allStored, configure, memoryJobDone, raise, savedSession, scriptedModel, writeFile } from "../support/memory";
 import { attractor, hook, run } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
 import topics from "./topics.json";
@@ -20,8 +20,11 @@ const queued = () => (existsSync(queuePath()) ? JSON.parse(readFileSync(queuePat
 const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
 const runJob = () => run(process.execPath, [join(ROOT, "dist/hooks-job-memory.js")]);
 const state = async () => (await fileStore.read()).state;
-/** With no model the hooks queue a session but start no job, so a test can run that itself. */
-const withoutJob = () => ({ env: { ATTRACTORFLOW_CACHE: scratchDir() } });
+/** With no model a session's basins wait in the queue, so a test can run the job for them itself. */
+async function endWithoutModel(session) {
+  await fire("SessionEnd", session, { env: { ATTRACTORFLOW_CACHE: scratchDir() } });
+  await memoryJobDone();
+}
 
 async function end(session, options) {
   await fire("SessionEnd", session, options);
@@ -71,8 +74,8 @@ test.each([
 
 test("the queue waits for the model and for a config that is understood, and then heeds a new exclusion", async () => {
   const sessions = [savedSession({ cwd: "/srv/diary" }).say(topics.novel[0]), savedSession().say(topics.react[0])];
-  for (const session of sessions) await fire("SessionEnd", session, withoutJob());
-  for (const config of ['{"memory": {"exclude": ["/srv/diary"],}}', '{"exclude": ["/srv/diary"]}']) {
+  for (const session of sessions) await endWithoutModel(session);
+  for (const config of ['{"memory": {"exclude": ["/srv/diary"', '{"exclude": ["/srv/diary"]}']) {
     writeFile(configPath(), config);
     await runJob();
     expect(queued()).toHaveLength(2);
@@ -84,7 +87,7 @@ test("the queue waits for the model and for a config that is understood, and the
 
 test("what was said before forget does not come back when its session ends or is caught up", async () => {
   const [missed, open] = [savedSession().say(topics.novel[0]), savedSession().say(topics.sourdough[0])];
-  await fire("SessionEnd", missed, withoutJob());
+  await endWithoutModel(missed);
   await attractor(["memory", "forget", "--yes"]);
   await end(open.say(topics.react[0]));
   expect(allStored()).toMatch(/React/);

@@ -2,6 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { readText } from "../../src/files/files";
+import { readLog } from "../../src/files/log";
 import { configPath, storeDir } from "../../src/files/paths";
 import { applyUpdate } from "../../src/memory/rules/apply";
 import { emptyState } from "../../src/memory/rules/state";
@@ -41,6 +44,17 @@ export function savedSession({ folder = scratchDir(), cwd = "/home/dev/shop", en
   }
   const session = { sessionId, path, cwd, say };
   return session;
+}
+
+/** Waits until a job with no model has done what it can with each queued session, or has failed. */
+export async function memoryJobDone() {
+  function isDone() {
+    const entries = JSON.parse(readText(join(storeDir(), "memory/queue.json")) ?? "{}").entries ?? [];
+    return (
+      readLog().some(({ message }) => !message.includes("moved to")) || entries.every((entry) => entry.awaitsModel)
+    );
+  }
+  await expect.poll(isDone, { timeout: 60_000, interval: 100 }).toBe(true);
 }
 
 /** Every file under a folder, by default the store, as one text. */

@@ -10,6 +10,8 @@ import { readCall } from "../../steps/read-call";
 import type { Step } from "../../steps/step";
 import type { SessionDigest } from "../lessons/digest";
 import { Digester } from "../lessons/digester";
+import { LOOKAHEAD } from "../lessons/mistakes";
+import { shellComplaint } from "../lessons/work";
 import type { Conversation, Message } from "../rules/conversation";
 
 export interface SavedSession {
@@ -29,9 +31,8 @@ export interface SessionPart {
   until?: number;
 }
 
-/** Enough for a shell's complaint, and to see that something was found. */
+/** Enough of an edit to see its file, and of a result to see that something was found. */
 const GLANCE_CHARS = 300;
-const EARLIER_STEPS = 30;
 
 export async function readSavedSession(
   { path, subagents }: SessionFiles,
@@ -46,10 +47,15 @@ export async function readSavedSession(
   let end = Number.POSITIVE_INFINITY;
 
   function take(event: AgentEvent) {
-    const agent = agents.get(event.agentId) ?? { cwd: info.project ?? "", total: 0, earlier: [] };
+    const agent = agents.get(event.agentId) ?? {
+      cwd: info.project ?? "",
+      total: 0,
+      failedAt: Number.NEGATIVE_INFINITY,
+      earlier: [],
+    };
     agents.set(event.agentId, agent);
-    const steps = event.type === "batch" ? stepsOf(event, agent) : [];
-    if (event.at >= since) digester.add(event, steps);
+    const { calls, steps } = event.type === "batch" ? readBatch(event, agent) : { calls: [], steps: [] };
+    if (event.at >= since) digester.add(event.type === "batch" ? { ...event, calls } : event, steps);
     if (event.agentId === null) addToConversation(messages, event, steps);
   }
 
@@ -77,28 +83,41 @@ export async function readSavedSession(
 interface Agent {
   cwd: string;
   total: number;
+  /** The number of its latest step that went wrong. */
+  failedAt: number;
+  /** Its latest steps that began a job or wrote a log, which a later call may read. */
   earlier: Step[];
 }
 
-function stepsOf({ calls, at, cwd }: Batch, agent: Agent): Step[] {
+function readBatch({ calls: all, at, cwd }: Batch, agent: Agent): { calls: ToolCall[]; steps: Step[] } {
   const folders = { before: agent.cwd, after: cwd ?? agent.cwd };
   const batch = agent.total + 1;
   agent.cwd = folders.after;
-  return calls.map((call) => {
-    const { earlier } = agent;
-    const step = readCall(withLessOutput(call, earlier), { n: ++agent.total, batch, at, folders, earlier });
-    // Which lines are new is of no use here, and is slow to work out.
-    agent.earlier = [...earlier.slice(-EARLIER_STEPS), { ...step, lineHashes: undefined }];
-    return step;
+  const read = all.flatMap((whole) => {
+    const n = ++agent.total;
+    const call = tellingPart(whole, agent);
+    if (!call) return [];
+    const step = readCall(call, { n, batch, at, folders, earlier: agent.earlier });
+    if (step.failure || shellComplaint(call.output)) agent.failedAt = n;
+    if (step.handles) agent.earlier = [...agent.earlier.slice(-4), { ...step, lineHashes: undefined }];
+    return [{ call, step }];
   });
+  return { calls: read.map(({ call }) => call), steps: read.map(({ step }) => step) };
 }
 
-/** Most of a history is the files and matches that agents looked at, and nothing is learnt from those. */
-function withLessOutput(call: ToolCall, earlier: Step[]): ToolCall {
-  if (call.status || call.output.length <= GLANCE_CHARS) return call;
+/**
+ * Most of a history is the files that agents looked at and the code that they wrote, and reading those as steps would
+ * take most of the time. A look matters only just after a failure, and an edit only for its file.
+ */
+function tellingPart(call: ToolCall, { total, failedAt, earlier }: Agent): ToolCall | undefined {
+  if (call.status || shellComplaint(call.output)) return call;
   const { kind, command } = readIntent(call, "");
-  const mayBeLog = kind === "wait" || (command !== undefined && earlier.some(({ handles }) => handles));
-  return kind === "run" || mayBeLog ? call : { ...call, output: call.output.slice(0, GLANCE_CHARS) };
+  if (kind === "run" || kind === "wait" || (command !== undefined && earlier.length > 0)) return call;
+  if (kind !== "edit" && total - failedAt > LOOKAHEAD) return undefined;
+  const glance = (value: unknown) =>
+    typeof value === "string" && value.includes("\n") ? value.slice(0, GLANCE_CHARS) : value;
+  const input = Object.fromEntries(Object.entries(call.input).map(([name, value]) => [name, glance(value)]));
+  return { ...call, input, output: call.output.slice(0, GLANCE_CHARS) };
 }
 
 /** What the user and the main agent said, and which files were edited. */

@@ -15,10 +15,13 @@ const VERBOSITY = /^(?:-v+|--verbose|--no-color|-count=1)$/;
 
 export function checkRunsIn(work: Work[], workTree: string | undefined): CheckRun[] {
   const found = new Map<string, CheckRun>();
-  for (const { step, runs } of work) {
+  for (const one of work) {
+    const { step } = one;
     // Another failure, such as a missing program, may have kept all of them from running.
     const ran = step.outcome !== "refused" && !step.failure?.kind?.startsWith("missing");
-    for (const run of ran ? runs : []) {
+    // A formatter is no check to a step, only a change.
+    const runs = ran && step.kind === "run" && (step.checks || step.changes) ? one.runs : [];
+    for (const run of runs) {
       const kind = kindOf(run, runs.length === 1 && step.checks?.[0]?.kind === "test");
       const folder = withinTree(workTree, run.folder);
       const words = [...run.variables, ...run.words].filter((word) => !VERBOSITY.test(word));

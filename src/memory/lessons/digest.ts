@@ -7,7 +7,8 @@ export interface SessionDigest {
   project: string | null;
   /** Of its last event, in milliseconds since 1970. */
   at: number;
-  steps: number;
+  /** Whether any tool was called. A session that only talked could meet no trap. */
+  worked: boolean;
   mistakes: Mistake[];
   checks: CheckRun[];
   requests: UserRequest[];
@@ -99,7 +100,7 @@ export function mergeDigests(digests: SessionDigest[]): SessionDigest[] {
       sessionId: digest.sessionId,
       project: known?.project ?? digest.project,
       at: Math.max(known?.at ?? 0, digest.at),
-      steps: Math.max(known?.steps ?? 0, digest.steps),
+      worked: digest.worked || (known?.worked ?? false),
       mistakes: [...(known?.mistakes ?? []), ...unseen(digest.mistakes)],
       checks: runs.flatMap((same) => same.find(({ passed }) => passed) ?? same.slice(0, 1)),
       requests: [...(known?.requests ?? []), ...unseen(digest.requests)],

@@ -7,7 +7,7 @@ import { checkRunsIn } from "./check-runs";
 import type { SessionDigest } from "./digest";
 import { mistakesIn } from "./mistakes";
 import { requestsIn, type Utterance } from "./requests";
-import { type Work, workOf } from "./work";
+import { Work } from "./work";
 
 export interface DigestedSession extends Pick<SessionDigest, "sessionId" | "project"> {
   /** The top of the work tree that it ran in. Paths are kept from there, so that all work trees share them. */
@@ -37,7 +37,7 @@ export class Digester {
       if (!call) continue;
       if (call.reason) this.hear(call.reason, "refusal", event.at);
       for (const { path } of step.edits ?? []) this.editedNames.add(baseName(path));
-      work.push(workOf(step, call));
+      work.push(new Work(step, call));
     }
   }
 
@@ -48,7 +48,7 @@ export class Digester {
       sessionId,
       project,
       at: this.at,
-      steps: agents.reduce((total, work) => total + work.length, 0),
+      worked: agents.length > 0,
       mistakes: agents.flatMap((work) => mistakesIn(work, top)),
       checks: agents.flatMap((work) => checkRunsIn(work, top)),
       requests: requestsIn(this.utterances, [title, ...this.editedNames]),

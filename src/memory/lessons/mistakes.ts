@@ -11,9 +11,7 @@ import { type Work, withinTree } from "./work";
 type Found = Pick<Mistake, "kind" | "subject" | "line"> & { key?: string; fix?: Fix; cost?: number };
 
 /** With more steps than this after a failure, nobody can say which of them mattered. */
-const LOOKAHEAD = 6;
-/** A linter is often run again only after many edits. */
-const LINT_LOOKAHEAD = 40;
+export const LOOKAHEAD = 6;
 const MAX_MISTAKES = 60;
 
 /** What goes wrong, and the one way past it, are the shell's own and the same for any command. */
@@ -50,23 +48,21 @@ export function mistakesIn(work: Work[], workTree: string | undefined): Mistake[
   const mistakes = work.flatMap((failed, i) => {
     if (failed.errorLines.length === 0) return [];
     const { id, at, failure } = failed.step;
-    return read(failed, work.slice(i + 1, i + 1 + LINT_LOOKAHEAD), workTree).map(
-      ({ key, kind, subject, line, fix, cost }): Mistake => {
-        const name = `${kind} ${key ?? subject}`;
-        const spent = fix ? Math.min(LOOKAHEAD, work.indexOf(fix.by, i) - i) : 1;
-        return {
-          id: hash(`${id} ${at} ${name}`),
-          key: hash(name).toString(36),
-          kind,
-          subject: safeLine(subject, 120),
-          line: showsSecret(line) ? "" : safeLine(line, 160),
-          // No two runs of a linter print the same findings.
-          errors: kind === "lint" ? [] : (failure?.errors ?? []),
-          fix: fix?.text,
-          cost: cost ?? Math.max(1, spent),
-        };
-      },
-    );
+    return read(failed, work.slice(i + 1), workTree).map(({ key, kind, subject, line, fix, cost }): Mistake => {
+      const name = `${kind} ${key ?? subject}`;
+      const spent = fix ? Math.min(LOOKAHEAD, work.indexOf(fix.by, i) - i) : 1;
+      return {
+        id: hash(`${id} ${at} ${name}`),
+        key: hash(name).toString(36),
+        kind,
+        subject: safeLine(subject, 120),
+        line: showsSecret(line) ? "" : safeLine(line, 160),
+        // No two runs of a linter print the same findings.
+        errors: kind === "lint" ? [] : (failure?.errors ?? []),
+        fix: fix?.text,
+        cost: cost ?? Math.max(1, spent),
+      };
+    });
   });
   return mistakes.slice(0, MAX_MISTAKES);
 }
@@ -93,7 +89,11 @@ function read(failed: Work, after: Work[], workTree: string | undefined): Found[
     step.counts !== undefined || errorLines.some((line) => FINDING.test(line)) || failure.kind === "syntax";
   if (isOfTheCode) return [];
   // A missing thing is known by its name, and any other complaint by its words without the names.
-  const key = String(failure.kind?.startsWith("missing") ? failure.errors[0] : failure.complaint);
+  const name = baseName(workTree ?? "");
+  const complaint = failure.line.replace(/(['"`]).*?\1|\S+/g, (word) =>
+    word === name || /[\d/\\_'"`]|\.\w/.test(word) ? "#" : word,
+  );
+  const key = failure.kind?.startsWith("missing") ? String(failure.errors[0]) : complaint;
   const subject = headOf(runs[0]?.words ?? commands.at(-1) ?? []).join(" ");
   return [{ kind: "command", key, subject, line: failure.line, fix: fixForCommand(failed, later) }];
 }

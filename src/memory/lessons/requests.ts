@@ -30,7 +30,7 @@ const PRACTICE = new Set(
 const GO_AHEAD = new Set(["commit", "push", "merge", "plan", "answer", "ask", "explain", "reply", "build"]);
 
 const FIRM =
-  /\b(?:always|never|every time|from now on|remember|forgot|forget|don['’]?t (?!know|think|see|understand|have|need|we)|do not|stop \w+ing|avoid|prefer|instead of|rather than|make sure|no need|before (?:you|we|the|commit\w*|push\w*)|use \S+,? not|first$)|^no (?!\w+ (?:is|are))/i;
+  /\b(?:always|never(?! mind)|every time|from now on|remember|forgot|forget|don['’]?t (?!know|worry|mind|care|remember|recall|think|see|understand|have|need|we)|do not|stop \w+ing|avoid|prefer|instead of|rather than|make sure|no need|before (?:you|we|the|commit\w*|push\w*)|use \S+,? not|first$)|^no (?!\w+ (?:is|are))/i;
 const FROM_OUTSIDE = /^(?!.*\brebase).*\b(?:review\w*|feedback|conflicts?|the comments?|PR comments?)\b/i;
 const ASSENT =
   /^(?:(?:ok(?:ay)?|yes|yeah|yep|yup|sure|great|good|nice|cool|thanks|hmm+|oh|ah|and|also|but|so|then|now)\b[\s,.!-]*|(?:no|let['’]?s (?:do (?:this|that|it)|go)),\s*|[-*]\s+|\d+[.)]\s+)+/i;
@@ -88,7 +88,7 @@ function read(sentence: string, isTopic: (word: string) => boolean): { general: 
   if (subjects.length === 0) {
     const said = words.filter((word) => !isFunctionWord(word) && !isChat(word));
     const isGoAhead = practices.every((word) => GO_AHEAD.has(word)) && !firm;
-    return practices.length > 0 && !isGoAhead && (said.length > 1 || words.length > 3)
+    return practices.length > 0 && !isGoAhead && (firm || said.length > 1 || words.length > 3)
       ? { general: true, firm }
       : undefined;
   }

@@ -46,7 +46,7 @@ export const trapId = (key: string, project: string | null): string => `trap-${h
 
 /** Those met in most sessions come first. Faded ones are included, and marked. */
 export function findTraps(digests: SessionDigest[]): Trap[] {
-  const sessions = mergeDigests(digests).filter(({ steps }) => steps > 0);
+  const sessions = mergeDigests(digests).filter(({ worked }) => worked);
   const occurrences = sessions.flatMap(({ sessionId, project, at, mistakes }) =>
     mistakes.map((mistake) => ({ ...mistake, sessionId, project, at })),
   );

@@ -8,47 +8,66 @@ import { outputLines } from "../../steps/output/lines";
 import { isWithin, resolvePath } from "../../steps/paths";
 import type { Step } from "../../steps/step";
 
-/** Its text is raw, unlike its step's. */
-export interface Work {
-  step: Step;
-  /** The words of each simple command, as they were typed. */
-  commands: string[][];
-  /** The programs that it ran. */
-  runs: Invocation[];
-  /** Empty if the call may have printed a secret. */
-  errorLines: string[];
-}
-
 const MAX_COMMAND_CHARS = 2000;
 /** What a shell says of a command that it would not run. The rest of the line may still exit with 0. */
 const SHELL_COMPLAINT = /^(?:\(eval\)|\w*sh):(?:\d+:| line \d+:)? .{1,200}/m;
 
-export function workOf(step: Step, call: ToolCall): Work {
-  const { command, runs: given = [] } = step.kind === "edit" ? {} : readIntent(call, ".");
-  // The step knows where the first program ran. The command says how the others lie from there.
-  const first = given[0]?.folder;
-  const base = first === undefined ? undefined : startOf(step.folder ?? "", first);
-  const runs = given.map((run) => ({
-    ...run,
-    folder: run.folder === first ? (step.folder ?? "") : resolvePath(base ?? "?", run.folder),
-  }));
-  const commands = parseShell(command?.slice(0, MAX_COMMAND_CHARS) ?? "").flatMap((pipeline) =>
-    pipeline.map(({ words }) => words),
-  );
-  return { step, commands, runs, errorLines: errorLinesOf(step, call, command !== undefined) };
+/** Its text is raw, unlike its step's. Most steps teach nothing, so a command is taken apart only when asked for. */
+export class Work {
+  /** Empty if the call may have printed a secret. */
+  readonly errorLines: string[];
+  private readonly call: ToolCall;
+  private parts?: { commands: string[][]; runs: Invocation[] };
+
+  constructor(
+    readonly step: Step,
+    call: ToolCall,
+  ) {
+    this.call = { ...call, input: step.kind === "edit" ? {} : call.input, output: "" };
+    this.errorLines = this.errorLinesIn(call);
+  }
+
+  /** The words of each simple command, as they were typed. */
+  get commands(): string[][] {
+    return this.parse().commands;
+  }
+
+  /** The programs that it ran. */
+  get runs(): Invocation[] {
+    return this.parse().runs;
+  }
+
+  private parse() {
+    if (this.parts) return this.parts;
+    const { command = "", runs = [] } = readIntent(this.call, ".");
+    // The step knows where the first program ran. The command says how the others lie from there.
+    const { folder = "" } = this.step;
+    const first = runs[0]?.folder ?? "";
+    const start = startOf(folder, first) ?? "?";
+    this.parts = {
+      commands: parseShell(command.slice(0, MAX_COMMAND_CHARS)).flatMap((pipeline) =>
+        pipeline.map(({ words }) => words),
+      ),
+      runs: runs.map((run) => ({ ...run, folder: run.folder === first ? folder : resolvePath(start, run.folder) })),
+    };
+    return this.parts;
+  }
+
+  private errorLinesIn({ output, status }: ToolCall): string[] {
+    const { kind, failure } = this.step;
+    if (status === "refused" || status === "interrupted" || failure?.line === "") return [];
+    if (failure && kind === "run") return [...readErrorLines(outputLines(output)).specific, failure.line];
+    const complaint = shellComplaint(output);
+    return [...(complaint && this.commands.length > 0 ? [complaint] : []), ...(failure ? [failure.line] : [])];
+  }
 }
+
+export const shellComplaint = (output: string): string | undefined => SHELL_COMPLAINT.exec(output.slice(0, 2000))?.[0];
 
 /** The folder from which `route` leads to `folder`, if that can be told. */
 function startOf(folder: string, route: string): string | undefined {
   if (route === "") return folder;
   return folder.endsWith(`/${route}`) ? folder.slice(0, -route.length - 1) : undefined;
-}
-
-function errorLinesOf({ kind, failure, outcome }: Step, { output, status }: ToolCall, isCommand: boolean): string[] {
-  if (outcome === "refused" || status === "interrupted" || failure?.line === "") return [];
-  if (failure && kind === "run") return [...readErrorLines(outputLines(output)).specific, failure.line];
-  const complaint = isCommand ? SHELL_COMPLAINT.exec(output.slice(0, 2000)) : null;
-  return [...(complaint ?? []), ...(failure ? [failure.line] : [])];
 }
 
 /** From the top of the work tree; undefined for a path outside it. */

@@ -36,7 +36,7 @@ const schema = z.object({
   sessions: z.array(
     z.object({
       ...sighting,
-      steps: number,
+      worked: flag,
       mistakes: z.array(
         z.object({
           id: number,

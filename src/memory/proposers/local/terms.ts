@@ -26,13 +26,23 @@ const OPENING_CHARS = 200;
 
 export const proseOf = (text: string): string => NOT_PROSE.reduce((rest, noise) => rest.replace(noise, " , "), text);
 
+/** Naming a basin compares every cluster's terms, at each ingest. */
+const keys = new Map<string, string>();
+const MAX_KEYS = 20_000;
+
 /** The same for a term's plural and its other spellings. */
-export const termKey = (term: string): string =>
-  term
+export function termKey(term: string): string {
+  const known = keys.get(term);
+  if (known !== undefined) return known;
+  const key = term
     .toLowerCase()
     .replaceAll("-", " ")
     .replace(/ies\b/g, "y")
     .replace(/(?<=\w{2}[^su\W])s\b/g, "");
+  if (keys.size >= MAX_KEYS) keys.clear();
+  keys.set(term, key);
+  return key;
+}
 
 export const wordsOf = (term: string): string[] => termKey(term).split(" ");
 
