@@ -30,7 +30,7 @@ test("with no key and no seed, a few sessions give a context that a hook of the 
 
   const { text, basins, updateCount } = await attractorJson(["context"]);
   expect([updateCount, ...basins.map(({ conversationCount }) => conversationCount)]).toEqual([4, 2, 1]);
-  expect(text).toMatch(/\n- .*Postgres.*\n- .*Kubernetes/);
+  expect(text).toMatch(/\n- .*Postgres.*\n- .*pod/);
   expect(text).not.toMatch(/freelancer/);
 
   const hooks = {
@@ -53,7 +53,7 @@ test("the background job can use the client itself as its engine, and starts no 
   expect(await attractorJson(["sessions"])).toHaveLength(1);
 });
 
-test("a mistake of three sessions is told to a fourth that repeats it, and at its start if the user asks", async () => {
+test("a mistake of three sessions is told to a fourth that repeats it, and not in another project", async () => {
   configure({ headless: true });
   const cwd = scratchDir();
   writeFile(
@@ -69,8 +69,6 @@ test("a mistake of three sessions is told to a fourth that repeats it, and at it
   const heard = async (turns, folder = cwd) => (await session("Ship it", turns, { cwd: folder })).requests.at(-1).text;
   expect(await heard([])).not.toContain("attractor-memory");
   expect(await heard([ship, ship])).toMatch(/AttractorFlow: .*Earlier sessions met this too.*`git init`/);
-
-  configure({ headless: true, context: true });
-  expect(await heard([])).toMatch(remedy);
-  expect(await heard([], scratchDir())).not.toMatch(remedy);
+  expect((await attractor(["context", "--traps"], { cwd })).stdout).toMatch(remedy);
+  expect(await heard([ship, ship], scratchDir())).not.toContain("Earlier sessions");
 });

@@ -4,12 +4,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadModel } from "../../src/embedding/model";
+import { tellMemory } from "../../src/hooks/hand-off";
 import { readSavedSession } from "../../src/memory/ingest/saved-session";
 import { findChecks } from "../../src/memory/lessons/checks";
 import { embedRequests, findHabits } from "../../src/memory/lessons/habits";
 import { findTraps } from "../../src/memory/lessons/traps";
 import { checkLines, trapLine } from "../../src/memory/lessons/wording";
 import { memoryDir, memoryPath } from "../../src/memory/stores/location";
+import { loadSettings } from "../../src/settings/settings";
 import { allStored, configure, memoryJobDone, writeFile } from "../support/memory";
 import { attractor, attractorJson, hook } from "../support/run";
 import { records, START, save } from "../support/saved-session";
@@ -348,6 +350,17 @@ describe("in the store", () => {
     },
   );
 
+  test("a session is given the block at its start and after a compaction, only if the user has asked", async () => {
+    times(3, ordinary);
+    await ingest();
+    const call = { sessionId: "s", pid: process.pid, agentId: null, project: "/srv/shop", headless: false };
+    const given = (type, more) => tellMemory(call, loadSettings(), { type, agentId: null, at: Date.now(), ...more });
+    expect(await given("start")).toBeUndefined();
+    configure({ context: true });
+    expect([`${await given("start")}\n`, `${await given("compaction")}\n`]).toEqual(Array(2).fill(await block()));
+    expect([await given("start", { resumed: true }), await given("end")]).toEqual([undefined, undefined]);
+  });
+
   test("forget --traps leaves the habits, and forget leaves nothing", async () => {
     times(3, ordinary);
     await ingest();
@@ -366,8 +379,9 @@ describe("in the store", () => {
       await hook({ hook_event_name: "SessionEnd", session_id: name, transcript_path: path, cwd }, { env });
       await memoryJobDone();
     }
+    expect(await block(cwd)).toContain("`uv run pytest` worked");
     const told = [];
-    for (const tool_use_id of ["a", "b"]) {
+    for (const tool_use_id of ["a", "b", "c"]) {
       const tool_response = "Exit code 127\nbash: pytest: command not found";
       const tool_calls = [{ tool_name: "Bash", tool_input: { command: "pytest -q" }, tool_response, tool_use_id }];
       const failure = { hook_event_name: "PostToolUseFailure", ...tool_calls[0], error: tool_response };

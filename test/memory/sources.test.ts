@@ -17,8 +17,10 @@ const json = (value) => JSON.stringify(value, null, 2);
 const seedsIn = (bytes) => validate(seedsSchema, jsonIn(textIn(Buffer.from(bytes))), "the list");
 
 async function conversationIn(bytes) {
-  const [source] = await sourcesOf([writeFile(join(scratchDir(), "saved"), bytes)], memorySettings());
-  return excerpt(withKeys((await source.read()).conversation.messages));
+  const sources = await sourcesOf([writeFile(join(scratchDir(), "saved"), bytes)], memorySettings());
+  const { error, conversation } = (await sources.read().next()).value;
+  if (error) throw new Error(error);
+  return excerpt(withKeys(conversation.messages));
 }
 
 test.each([

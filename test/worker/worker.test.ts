@@ -140,10 +140,10 @@ test("a pushed memory survives a restart, two homes print the same context, and 
   expect(here.stdout).toContain("2 conversations");
   expect(here.stdout).toBe(`${(await ask("GET /context")).body}\n`);
 
-  expect(allStored(data)).toMatch(/sourdough/);
+  expect(allStored(data)).toMatch(/loaf/i);
   await attractor(["memory", "forget", "--yes"]);
   await stop();
-  expect(allStored(data) + allStored()).not.toMatch(/sourdough/i);
+  expect(allStored(data) + allStored()).not.toMatch(/sourdough|loaf/i);
 });
 
 test("hooks upload a session only with their own setting, and redact it first", async () => {

@@ -15,7 +15,7 @@ import { emptyMemory } from "../../memory/stores/store";
 import { comparisonView, ingestView } from "../../reports/memory-runs";
 import { lessonsView } from "../../reports/terminal/lessons";
 import { loadSettings } from "../../settings/settings";
-import { messageOf, printable } from "../../text/text";
+import { printable } from "../../text/text";
 import { ensureModel } from "../model";
 import { printJson } from "../output";
 import { progressBar } from "../progress";
@@ -27,7 +27,6 @@ async function model() {
   return loadModel();
 }
 
-const nameOf = ({ name }: Source) => (name === "-" ? "standard input" : name);
 const warn = (text: string) => console.error(`attractor: ${printable(text)}`);
 
 export async function ingest(given: string[], options: { all?: boolean; proposer?: string; json?: boolean }) {
@@ -39,21 +38,19 @@ export async function ingest(given: string[], options: { all?: boolean; proposer
   const readAt = Date.now();
   const settings = memorySettings(loadSettings().memory);
   const sources = await sourcesOf(paths.length > 0 ? paths : ["-"], settings);
-  const memory = await openForChange({ proposer: options.proposer, model, inBulk: sources.length > 1 });
+  const memory = await openForChange({ proposer: options.proposer, model, inBulk: sources.count > 1 });
   const outcomes: Outcome[] = [];
   const digests: SessionDigest[] = [];
-  const bar = progressBar(`Reading ${sources.length} conversations`);
-  if (sources.length > 1) bar.start(sources.length, 0);
+  const bar = progressBar(`Reading ${sources.count} conversations`);
+  if (sources.count > 1) bar.start(sources.count, 0);
   try {
-    for (const source of sources) {
-      // One unreadable file does not stop the rest. A failed proposer does, since it would fail on each.
-      const read = await source.read().catch((error: unknown) => ({ error: messageOf(error) }));
-      const found = { source: nameOf(source), applied: false } as const;
-      if (typeof read === "string") outcomes.push({ ...found, reason: read });
-      else if ("error" in read) outcomes.push({ ...found, reason: "unreadable", ...read });
+    // A failed proposer stops the rest, since it would fail on each.
+    for await (const { name: source, ...read } of sources.read()) {
+      if ("reason" in read) outcomes.push({ source, applied: false, reason: read.reason });
+      else if ("error" in read) outcomes.push({ source, applied: false, reason: "unreadable", error: read.error });
       else {
         digests.push(...read.digests);
-        outcomes.push({ ...found, ...(await memory.ingest(read.conversation)) });
+        outcomes.push({ source, ...(await memory.ingest(read.conversation)) });
       }
       bar.increment();
     }
@@ -81,10 +78,10 @@ export async function compare(path: string, options: { proposers?: string[]; jso
   const settings = memorySettings(section);
   const names = options.proposers ?? ["local", "cli", ...(process.env.ANTHROPIC_API_KEY ? ["api"] : [])];
   const proposers = names.map((name) => proposerNamed(name, settings.summaryModel, model));
-  const [source, ...others] = await sourcesOf([path], settings);
-  if (!source || others.length > 0) throw new Error(`${path} holds several conversations; name one`);
-  const read = await source.read().catch((error: unknown) => messageOf(error));
-  if (typeof read === "string") throw new Error(`${nameOf(source)}: ${read}`);
+  const sources = await sourcesOf([path], settings);
+  if (sources.count > 1) throw new Error(`${path} holds several conversations; name one`);
+  const read: Source = (await sources.read().next()).value;
+  if (!("conversation" in read)) throw new Error(`${read.name}: ${"error" in read ? read.error : read.reason}`);
 
   const memory = usesWorker() ? { ...emptyMemory(), state: await openMemory().state() } : await fileStore.read();
   const runs = await Promise.all(proposers.map((proposer) => tryProposer(proposer, read.conversation, memory)));

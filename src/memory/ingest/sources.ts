@@ -4,19 +4,24 @@ import { basename } from "node:path";
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { findSaved, type SessionFiles } from "../../clients/saved";
 import { decodeText } from "../../files/files";
+import { sum } from "../../geometry/geometry";
+import { onEveryCore } from "../../sessions/threads";
 import { tolerantSettings } from "../../settings/settings";
+import { messageOf } from "../../text/text";
 import type { SessionDigest } from "../lessons/digest";
 import { Digester } from "../lessons/digester";
-import { type Conversation, type Message, withKeys } from "../rules/conversation";
+import { type Conversation, compact, type Message, withKeys } from "../rules/conversation";
 import { messagesSchema, validate } from "../service/input";
 import { isExcluded, type MemorySettings } from "../settings";
 import { readSavedSession, startOf } from "./saved-session";
 
-export interface Source {
-  name: string;
-  /** What it holds, or why it is left out. */
-  read(): Promise<Contents | string>;
+export interface Sources {
+  count: number;
+  /** What each holds, or why it is left out, or what is wrong with it. One that cannot be read does not stop the rest. */
+  read(): AsyncGenerator<Source>;
 }
+
+export type Source = { name: string } & (Contents | { reason: string } | { error: string });
 
 interface Contents {
   conversation: Conversation;
@@ -26,32 +31,59 @@ interface Contents {
 /** For text and JSON, which are read whole. A transcript is streamed, and may be of any size. */
 const MAX_BYTES = 16 * 1024 * 1024;
 
+const readSessions = onEveryCore("ingest", (files: SessionFiles, settings: MemorySettings) =>
+  readSession(files, settings),
+);
+
 /** "-" is standard input. The sessions in a folder come oldest first, so that the latest weigh the most. */
-export async function sourcesOf(paths: string[], settings: MemorySettings): Promise<Source[]> {
-  const sources: Source[][] = [];
-  for (const name of paths) {
-    const stats = name === "-" ? undefined : statSync(name, { throwIfNoEntry: false });
-    if (name !== "-" && !stats) throw new Error(`${name} does not exist`);
-    if (stats?.isDirectory()) sources.push(await sessionsIn(name, settings));
-    else if (stats?.isFile() && name.endsWith(".jsonl")) {
-      sources.push([
-        { name, read: () => readSession(findSaved([name])[0] ?? { path: name, subagents: [] }, settings) },
-      ]);
-    } else sources.push([{ name, read: async () => contentsOf(await readWhole(name), name, settings) }]);
+export async function sourcesOf(paths: string[], settings: MemorySettings): Promise<Sources> {
+  const parts: Sources[] = [];
+  for (const path of paths) {
+    const stats = path === "-" ? undefined : statSync(path, { throwIfNoEntry: false });
+    if (path !== "-" && !stats) throw new Error(`${path} does not exist`);
+    const [session] = stats?.isFile() && path.endsWith(".jsonl") ? findSaved([path]) : [];
+    if (stats?.isDirectory()) parts.push(await sessionsIn(path, settings));
+    else if (session) parts.push(single(path, () => readSession(session, settings)));
+    else parts.push(single(path, async () => contentsOf(await readWhole(path), path, settings)));
   }
-  return sources.flat();
+  const count = sum(parts.map((part) => part.count));
+  if (count === 0) throw new Error(`there are no transcripts in ${paths.join(" or ")}`);
+  return {
+    count,
+    async *read() {
+      for (const part of parts) yield* part.read();
+    },
+  };
 }
 
-async function sessionsIn(folder: string, settings: MemorySettings): Promise<Source[]> {
-  const found = [];
+const single = (path: string, read: () => Promise<Contents | { reason: string }>): Sources => ({
+  count: 1,
+  async *read() {
+    const found = await read().catch((error: unknown) => ({ error: messageOf(error) }));
+    yield { name: path === "-" ? "standard input" : path, ...found };
+  },
+});
+
+async function sessionsIn(folder: string, settings: MemorySettings): Promise<Sources> {
+  const wanted: (SessionFiles & { startedAt: number })[] = [];
+  const leftOut: Source[] = [];
   for (const files of findSaved([folder]).filter(({ path }) => !basename(path).startsWith("agent-"))) {
     // A file that cannot be opened is reported when its turn comes.
     const start = await startOf(files.path).catch(() => ({ startedAt: 0 }));
-    const read = async () => whyLeftOut(start, settings) ?? readSession(files, settings);
-    found.push({ name: files.path, read, startedAt: start.startedAt });
+    const reason = whyLeftOut(start, settings);
+    if (reason) leftOut.push({ name: files.path, reason });
+    else wanted.push({ ...files, startedAt: start.startedAt });
   }
-  if (found.length === 0) throw new Error(`there are no transcripts in ${folder}`);
-  return found.sort((a, b) => a.startedAt - b.startedAt);
+  wanted.sort((a, b) => a.startedAt - b.startedAt);
+  return {
+    count: wanted.length + leftOut.length,
+    async *read() {
+      for await (const { files, ...outcome } of readSessions(wanted, settings)) {
+        yield { name: files.path, ...("error" in outcome ? outcome : outcome.result) };
+      }
+      yield* leftOut;
+    },
+  };
 }
 
 /** For a session that was not named itself, but lies in a folder that was. */
@@ -65,9 +97,15 @@ function whyLeftOut(
   return mode === "off" && ["session", "project", "unreadable"].includes(modeSource) ? "mode off" : undefined;
 }
 
-async function readSession(files: SessionFiles, settings: MemorySettings, bytes?: Buffer): Promise<Contents | string> {
+async function readSession(
+  files: SessionFiles,
+  settings: MemorySettings,
+  bytes?: Buffer,
+): Promise<Contents | { reason: string }> {
   const { conversation, digest, folder } = await readSavedSession(files, { bytes });
-  return isExcluded(settings, folder) ? "excluded" : { conversation, digests: [digest] };
+  return isExcluded(settings, folder)
+    ? { reason: "excluded" }
+    : { conversation: compact(conversation), digests: [digest] };
 }
 
 async function readWhole(name: string): Promise<string> {
@@ -112,7 +150,11 @@ function firstMistake(json: string): string {
   return mistake;
 }
 
-async function contentsOf(text: string, name: string, settings: MemorySettings): Promise<Contents | string> {
+async function contentsOf(
+  text: string,
+  name: string,
+  settings: MemorySettings,
+): Promise<Contents | { reason: string }> {
   const isJsonLines = /^\{.*\}[ \t\r]*\n\s*\{|^\{"(?:type|parentUuid)":/.test(text);
   if (isJsonLines) return readSession({ path: name, subagents: [] }, settings, Buffer.from(text));
   // Plain text may be anyone's words, so it yields no habit.

@@ -102,6 +102,13 @@ export function safely(
   };
 }
 
+/** A very long conversation, cut down to what will be read of it, and still known by the keys of the whole. */
+export function compact(conversation: Conversation): Conversation {
+  const { messages } = conversation;
+  const isLong = sum(messages.map(({ content }) => content.length)) > 2 * MAX_CHARS;
+  return isLong ? safely(conversation, excerpt(withKeys(messages))) : conversation;
+}
+
 function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const tail = Math.floor(limit / 4);
