@@ -89,7 +89,9 @@ export function retoldRounds(all: State[]): Finding | undefined {
     // Two rounds of a long period can match by chance.
     const needed = states.length < 3 * period - 1 ? 1.5 * RHYTHM : RHYTHM;
     // The last states have to be part of it, or the run has moved on.
-    const stillGoing = likenessAt(states.slice(-period - 2), period) > likenessAt(states, period) / 2;
+    const stillGoing =
+      likenessAt(states.slice(-period - 2), period) > likenessAt(states, period) / 2 &&
+      likenessAt(states.slice(-period - 1), period) > 0.1;
     if (rhythmOf(states, period) < needed || !stillGoing) continue;
     // If one place in the round is about something else each time, the others are the routine that follows new work.
     const allReturn = placesOf(states, period).every((visits) => likeness(visits) > 0.2);
