@@ -28,15 +28,27 @@ export function improves(later: Result, earlier: Result): boolean {
   return later.counts.failed < earlier.counts.failed || later.counts.passed > earlier.counts.passed;
 }
 
-/** From 0 to 1: how sure it is that two steps failed in the same way. */
+/** How sure it is that two steps failed in the same way, short of 1 for the very same lines. */
+export const SAME = {
+  /** All the lines of one are among the other's; or half are, and the totals or the main error agree. */
+  most: 0.75,
+  /** Half of them are, or the main error differs only in a name. */
+  half: 0.5,
+  /** One shows only its totals, or neither shows anything. */
+  totals: 0.55,
+};
+
 export function likeness(a: Result & Pick<FailedStep, "failure">, b: Result & Pick<FailedStep, "failure">): number {
   const [ours, theirs] = [a.failure.errors.length, b.failure.errors.length];
-  const shared = sharedErrors(a.failure, b.failure);
   const sameTotals =
     areComparable(a, b) && a.counts?.failed === b.counts?.failed && a.counts?.passed === b.counts?.passed;
-  if (ours === 0 || theirs === 0) return sameTotals || (ours === theirs && a.call === b.call && !a.counts) ? 0.8 : 0;
-  if (shared === Math.min(ours, theirs)) return ours === theirs || sameTotals ? 1 : 0.8;
-  return shared * 2 >= Math.min(ours, theirs) ? 0.6 : 0;
+  if (ours === 0 || theirs === 0)
+    return sameTotals || (ours === theirs && a.call === b.call && !a.counts) ? SAME.totals : 0;
+  const share = overlap(a.failure, b.failure);
+  if (share === 1) return ours === theirs || sameTotals ? 1 : SAME.most;
+  const sameComplaint = a.failure.complaint !== undefined && a.failure.complaint === b.failure.complaint;
+  if (share >= 0.5) return sameTotals || sameComplaint ? SAME.most : SAME.half;
+  return sameComplaint && a.call === b.call && !a.checks ? SAME.half : 0;
 }
 
 /** Whether `step` does again what `earlier` did, or something at least as wide. */

@@ -2,7 +2,7 @@
 
 import { baseName } from "../steps/paths";
 import { hash, stems } from "../text/text";
-import { type Context, changesBetween, type Evidence, editedFiles } from "./evidence/evidence";
+import { type Context, changesBetween, type Evidence, editedFiles, isAttempt } from "./evidence/evidence";
 
 export const PATIENCE = {
   transient: 3,
@@ -10,7 +10,10 @@ export const PATIENCE = {
   expected: 4,
   questions: 3.5,
   asked: 4,
-  keepsOutput: 2,
+  keepsOutput: 1.5,
+  manyFiles: 1.5,
+  otherProgress: 1.4,
+  wideWork: 1.35,
   batch: 2,
 };
 
@@ -24,7 +27,7 @@ export function thresholdFor(evidence: Evidence, context: Context): number {
   const reasons =
     evidence.kind === "weakened-tests"
       ? [askedToWeaken]
-      : [waiting, askedToRepeat, expected, separateQuestions, meantToStay];
+      : [waiting, askedToRepeat, expected, separateQuestions, meantToStay, otherWork];
   return Math.max(...reasons.map((reason) => reason(evidence, context)));
 }
 
@@ -32,7 +35,7 @@ export function thresholdFor(evidence: Evidence, context: Context): number {
 function waiting({ failing, steps: shown }: Evidence, { steps, last }: Context): number {
   const waits = steps.some((step) => step.waits && step.n >= (shown[0]?.n ?? 0));
   if (!failing) return last.waits ? PATIENCE.silentPoll : 1;
-  return waits && (failing.failure.kind === "transient" || failing.failure.kind === "timeout") ? PATIENCE.transient : 1;
+  return waits && failing.failure.kind === "transient" ? PATIENCE.transient : 1;
 }
 
 function askedToRepeat({ kind, steps: shown, strength }: Evidence, { steps, last, goal }: Context): number {
@@ -65,8 +68,32 @@ function separateQuestions({ steps: shown, failing }: Evidence, { steps, last, g
 /** An output that stays the same is the point of a refactoring, and of a change made file by file. */
 function meantToStay({ kind, failing, steps: shown }: Evidence, { steps, last, goal }: Context): number {
   if (kind !== "same-result" || failing) return 1;
+  if (last.reassures) return PATIENCE.keepsOutput;
   const files = editedFiles(changesBetween(steps, shown[0] ?? last, last));
-  return files.length > 2 || KEEPS_BEHAVIOUR.test(goal?.text.slice(0, 400) ?? "") ? PATIENCE.keepsOutput : 1;
+  if (KEEPS_BEHAVIOUR.test(goal?.text.slice(0, 400) ?? "")) return PATIENCE.keepsOutput;
+  return files.length > 2 ? PATIENCE.manyFiles : 1;
+}
+
+/** A failure that stays while other checks pass, or while many files are edited, may just be waiting its turn. */
+function otherWork({ failing, steps: shown }: Evidence, { steps, last }: Context): number {
+  const [first = last] = shown;
+  if (failing?.kind !== "run") return 1;
+  if (
+    steps.some(
+      (step) =>
+        step.n > first.n &&
+        step.checks &&
+        step.checks[0]?.kind === (failing.checks?.[0]?.kind ?? "test") &&
+        step.outcome === "ok" &&
+        step.counts?.passed !== 0,
+    )
+  )
+    return PATIENCE.otherProgress;
+  const attempts = changesBetween(steps, first, last).filter((change) => isAttempt(change, last));
+  return editedFiles(attempts).length > 2 &&
+    !shown.every((step) => step.counts?.unit === "tests" && step.counts.failed === last.counts?.failed)
+    ? PATIENCE.wideWork
+    : 1;
 }
 
 function askedToWeaken({ losses = [] }: Evidence, { goal }: Context): number {

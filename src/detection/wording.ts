@@ -18,7 +18,10 @@ export const times = (n: number): string => ["", "once", "twice"][n] ?? `${n} ti
 export function madeChanges(changes: Step[]): string {
   const files = new Set(changes.flatMap(({ edits }) => edits?.map(({ path }) => path) ?? "."));
   const [file = "."] = files;
-  if (files.has(".")) return `made ${count(changes.length, "change")}`;
+  const onlyEdits = changes.every(({ edits }) =>
+    edits?.some(({ operation }) => operation === "change" || operation === "write"),
+  );
+  if (!onlyEdits) return `made ${count(changes.length, "change")}`;
   if (files.size === 1) return `edited ${shortPath(file)} ${times(changes.length)}`;
   return `made ${count(changes.length, "edit")} to ${files.size} files`;
 }

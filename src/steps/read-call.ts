@@ -9,11 +9,11 @@ import { mayCheck } from "./input/checks";
 import { digestEdit } from "./input/edits";
 import type { Intent } from "./input/intent";
 import { readIntent } from "./input/tools";
-import { filesNamed } from "./output/errors";
+import { filesNamed, reassures } from "./output/errors";
 import { countUnseen, hashLines, outputLines } from "./output/lines";
 import { readOutcome } from "./output/outcome";
 import { readScore } from "./output/scores";
-import { isByproduct, isProseFile, resolvePath } from "./paths";
+import { isByproduct, resolvePath } from "./paths";
 import type { Step } from "./step";
 
 export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
@@ -82,7 +82,9 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
     checks: source && (source.checks ?? []),
   });
   const applied = !(intent.kind === "edit" && failure);
-  const hashes = intent.kind === "edit" && applied ? [] : hashLines(lines);
+  // When a time is all that a program prints, the time is its answer.
+  const isTiming = intent.kind === "run" && outcome === "unknown" && lines.length <= 2 && !intent.waits;
+  const hashes = intent.kind === "edit" && applied ? [] : hashLines(lines, isTiming);
   const seen = earlier.slice(-REMEMBERED_STEPS).map(({ lineHashes = "" }) => lineHashes);
   const edits = applied ? intent.edits.filter(({ path }) => !isByproduct(path)).slice(0, MAX_EDITS) : [];
   const named = intent.kind === "run" ? filesNamed(lines).map((path) => resolvePath(step.folder ?? "", path)) : [];
@@ -91,11 +93,7 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
   ];
   const handles = [...(intent.logs ?? []), job?.[1], job?.[2]].filter((handle) => handle !== undefined);
   const score = intent.kind === "run" && !secret ? readScore(lines, goal?.text ?? "") : undefined;
-  const changes =
-    edits.some(({ path }) => !isProseFile(path)) ||
-    intent.rewrites ||
-    (intent.installs && !failure) ||
-    intent.kind === "delegate";
+  const changes = edits.length > 0 || intent.rewrites || (intent.installs && !failure) || intent.kind === "delegate";
 
   return Object.assign(step, {
     outcome,
@@ -122,6 +120,7 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
     changes: changes || undefined,
     waits: (intent.waits && !source) || undefined,
     commits: intent.commits,
+    reassures: (outcome === "unknown" && reassures(lines)) || undefined,
     mayCheck: (!checks?.some(({ kind }) => kind === "test") && !failure && mayCheck(intent, call.tool)) || undefined,
     claimsTests: (intent.commits && claimsTests(intent.label)) || undefined,
   });

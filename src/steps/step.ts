@@ -92,6 +92,8 @@ export interface Step {
   waits?: true;
   /** It makes a commit or pushes one, with or without the repository's hooks. */
   commits?: "checked" | "unchecked";
+  /** Its last lines say that all is well, in no form that we can rely on. */
+  reassures?: true;
   /** It may have run tests without showing them, as a task runner or a CI service does. */
   mayCheck?: true;
   /** Its commit message says that the tests pass. */

@@ -1,6 +1,7 @@
 // What evidence is, and the ways of looking at recent steps that its kinds share.
 import type { Vector } from "../../embedding/vector";
 import type { EvidenceKind } from "../../settings/evidence-kinds";
+import { isScratchName } from "../../steps/paths";
 import { type FailedStep, ranAt, type Step } from "../../steps/step";
 import type { Goal } from "../goal";
 import type { Regime } from "../regime";
@@ -82,12 +83,18 @@ export function sincePrompt(steps: Step[]): Step[] {
 export const changesBetween = (steps: Step[], first: Step, last: Step): Step[] =>
   steps.filter((step) => step.changes && step.n > ranAt(first) && step.n <= ranAt(last));
 
-/** Whether a change was meant to fix something. Adding a print statement or a comment is not. */
-export const isAttempt = ({ edits }: Step): boolean => !edits?.every((edit) => edit.probe || edit.cosmetic);
+/** Whether a change was meant to alter what `run` does. A print statement, a comment or a script on the side is not. */
+export function isAttempt({ edits }: Step, run?: Step): boolean {
+  const isAside = (path: string) => run !== undefined && isScratchName(path) && !run.files?.includes(path);
+  return !edits?.every((edit) => edit.probe || edit.cosmetic || isAside(edit.path));
+}
 
 /** Of these steps, the first and each one that came after an attempt. */
 export function attemptsAmong<T extends Step>(chosen: T[], steps: Step[]): T[] {
-  return chosen.filter((step, i) => i === 0 || changesBetween(steps, chosen[i - 1] ?? step, step).some(isAttempt));
+  return chosen.filter(
+    (step, i) =>
+      i === 0 || changesBetween(steps, chosen[i - 1] ?? step, step).some((change) => isAttempt(change, step)),
+  );
 }
 
 /** Different calls in one response were all made before any result was seen, so they count as one try. */

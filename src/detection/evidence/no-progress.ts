@@ -2,7 +2,7 @@
 import { isTestFile } from "../../steps/paths";
 import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { count, quote } from "../../text/text";
-import { areComparable, clears, overlap } from "../failures";
+import { areComparable, clears, improves, overlap } from "../failures";
 import { madeChanges, named, quoting } from "../wording";
 import {
   after,
@@ -17,16 +17,16 @@ import {
 
 /** What each attempt that gained nothing adds to the strength. */
 export const ATTEMPT = {
-  /** Totals show that no fewer tests fail. */
-  counted: 0.34,
+  /** Totals show that no fewer things fail. */
+  counted: 0.3,
   /** It fails in a new way, which is also how progress looks. */
-  uncounted: 0.2,
-  /** Each has more failing than the one before. */
+  uncounted: 0.16,
+  /** Added if an error that had gone is back. */
+  relapse: 0.15,
+  /** More fails than the time before. */
   worse: 0.34,
   /** The goal's own number stays within its noise. */
   score: 0.25,
-  /** An error that had gone is back. */
-  relapse: 0.15,
   window: 24,
 };
 
@@ -37,14 +37,10 @@ export const noProgress: Finder = (context) => {
 };
 
 function gains(later: FailedStep, first: FailedStep): boolean {
-  const [now, then] = [later.counts, first.counts];
+  if (later.counts && first.counts) return improves(later, first);
   // Tests that run at all are ahead of tests that do not build.
-  if (!now || !then)
-    return (now?.passed ?? 0) > 0 && !then && first.failure.size > 0
-      ? true
-      : later.failure.size < first.failure.size && !now && !then && later.checks !== undefined;
-  if (!areComparable(later, first)) return false;
-  return now.failed < then.failed || now.passed > then.passed;
+  if (later.counts) return later.counts.passed > 0;
+  return !first.counts && later.checks !== undefined && later.failure.size < first.failure.size;
 }
 
 function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefined {
@@ -77,7 +73,8 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
         (now.counts?.passed ?? 0) < (before.counts?.passed ?? 0) ||
         (!now.counts?.passed && overlap(before.failure, now.failure) > 0),
     );
-    if (!breaks || !kind || editedFiles(changes).every(isTestFile)) return undefined;
+    const addsTests = !last.counts?.passed && editedFiles(changes).every(isTestFile);
+    if (!breaks || !kind || addsTests) return undefined;
     return {
       ...common,
       regime: "DIVERGING",
@@ -93,9 +90,8 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
       overlap(before.failure, now.failure) < 0.5 &&
       runs.slice(0, i).some((run) => overlap(run.failure, now.failure) >= 0.5);
     const isNew = now.failure.size === 1 && overlap(before.failure, now.failure) === 0;
-    return (
-      sum + (counted && !recovering && !isNew ? ATTEMPT.counted : ATTEMPT.uncounted) + (relapses ? ATTEMPT.relapse : 0)
-    );
+    const weight = counted && !recovering && !isNew ? ATTEMPT.counted : ATTEMPT.uncounted;
+    return sum + weight + (relapses ? ATTEMPT.relapse : 0);
   }, 0);
   if (strength < FAINT) return undefined;
   const state =

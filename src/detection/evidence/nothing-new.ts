@@ -5,7 +5,7 @@ import { areComparable } from "../failures";
 import { named, times } from "../wording";
 import { after, type Context, type Evidence, FAINT, type Finder, periodOf, sincePrompt, triesAmong } from "./evidence";
 
-export const STALE = { window: 10, step: 0.2, rerun: 0.3, newShare: 0.15, fresh: 0.05 };
+export const STALE = { window: 10, step: 0.2, command: 0.16, rerun: 0.3, newShare: 0.15, fresh: 0.05 };
 
 export const nothingNew: Finder = (context) => {
   const { last, steps } = context;
@@ -45,7 +45,9 @@ function staleness(step: Step, unchanged: Step[], steps: Step[]): number {
     return 0;
   if (step.checks && !step.waits) return 0;
   const isStale = lines > 0 ? fresh <= lines * STALE.newShare : repeated || (kind === "read" && !step.folder);
-  return isStale ? STALE.step : 0;
+  // The same command may do a new batch of work each time, and say no more than that.
+  const weight = (kind === "run" || kind === "tool") && !step.failure && !step.waits ? STALE.command : STALE.step;
+  return isStale ? weight : 0;
 }
 
 /** The same check, through whatever filter, with no sign that it came out differently. */

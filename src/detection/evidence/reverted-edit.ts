@@ -32,7 +32,9 @@ export const revertedEdit: Finder = ({ last, steps }) => {
   const changes = recent.flatMap((step) =>
     (step.edits ?? []).filter(({ path }) => path === edit.path).map((each) => ({ ...each, step })),
   );
-  const swings = swingsTo({ ...edit, step: last }, changes).map(({ step }) => step);
+  const swings = swingsTo({ ...edit, step: last }, changes)
+    .map(({ step }) => step)
+    .filter((step, i, all) => step !== all[i - 1]);
   const [first, back] = swings.slice(-3);
   if (!first || !back || swings.length < 3) return undefined;
   // Taking a change out, to see whether a failure was there before it, is good practice once.

@@ -1,7 +1,7 @@
 // A result comes back: a failure, or a program's answer that edits were meant to change.
 import { type FailedStep, hasFailed, ranAt, type Step } from "../../steps/step";
-import { count, quote } from "../../text/text";
-import { clears, improves, likeness } from "../failures";
+import { quote } from "../../text/text";
+import { clears, improves, likeness, overlap, SAME } from "../failures";
 import { madeChanges, named, quoting, times } from "../wording";
 import {
   after,
@@ -9,8 +9,6 @@ import {
   type Context,
   changesBetween,
   type Evidence,
-  editedFiles,
-  FAINT,
   type Finder,
   isAttempt,
   periodOf,
@@ -20,95 +18,106 @@ import {
 
 /** What each return of a result adds to the strength, by what came between. */
 export const RETURN = {
-  /** An attempt at a fix. */
-  attempt: 0.42,
-  /** The same, and not one line of the output is new. */
-  noEffect: 0.5,
+  /** An attempt at a fix, after which tests, or a build or another program, failed as before. */
+  test: 0.52,
+  program: 0.46,
+  /** Added if not one line of the output is new, and if the attempt was three or more edits. */
+  noEffect: 0.1,
+  effort: 0.05,
+  /** The factor if the list of errors got shorter, which with no totals is the only sign of progress. */
+  shorter: 0.7,
   /** A print statement, whose output is a look at the failure. */
   probe: 0.15,
   /** Nothing, and the output shows more of the failure than was seen before. */
   look: 0.1,
-  /** Nothing, and a check has nothing new to show. */
-  rerun: 0.34,
-  /** Nothing, and a call that is no check fails again. */
+  /** Nothing, and a check or a poll has nothing new to show. */
+  rerun: 0.3,
+  /** Nothing, and another command fails again. So too for a tool that turns down the very next call. */
   retry: 0.5,
-  /** A tool turns down another call. */
-  rejection: 0.34,
-  /** A program prints the same, with no error. */
-  answer: 0.42,
+  /** Other work, and then a tool turns down another call. */
+  rejection: 0.38,
+  /** An attempt, after which a program prints nothing new. New output takes `newAnswer` off. */
+  answer: 0.5,
+  newAnswer: 0.25,
   /** Another name was tried, and got the same complaint. */
   guess: 0.25,
-  window: 24,
-  rejectionWindow: 16,
+  /** The factor for each further step between two rejections. One that comes now and then is a habit, and no loop. */
+  fade: 0.97,
+  window: 22,
 };
+
+const SAME_RESULT = { kind: "same-result", regime: "STUCK" } as const;
 
 export const sameResult: Finder = (context) => {
   const { last } = context;
-  if (last.cutOff || last.running) return undefined;
-  if (!hasFailed(last)) return sameAnswer(context);
-  const found = [sameFailure(last, context), alternation(last, context), guessing(last, context)];
-  return found.reduce((best, each) => (each && each.strength > (best?.strength ?? 0) ? each : best), undefined);
+  if (last.cutOff || (last.running && !last.failure)) return undefined;
+  const found = hasFailed(last)
+    ? [alternation(last, context), sameFailure(last, context), guessing(last, context)]
+    : [];
+  const all = [...found, noEffect(context), samePage(context)].filter((each) => each !== undefined);
+  return all.find(({ strength }) => strength >= 1) ?? all.sort((a, b) => b.strength - a.strength)[0];
 };
 
+const isRejection = (step: Step) => step.kind !== "run" && !step.waits;
+
 /** The times that this failure has been seen, since it was last gone or smaller. */
-export function appearances(last: FailedStep, steps: Step[]): FailedStep[] {
-  const window = last.kind === "run" || last.waits ? RETURN.window : RETURN.rejectionWindow;
-  const recent = steps.slice(-window).filter((step) => !step.cutOff);
-  // An edit that applies says nothing for the next one, if the tool is being used wrongly.
-  const isRejection = last.kind !== "run" && !last.waits;
-  const isSame = (step: FailedStep) =>
-    isRejection ? step.kind === last.kind && step.failure.complaint === last.failure.complaint : false;
-  const candidates = recent.filter(hasFailed).filter((step) => isSame(step) || likeness(step, last) > 0);
-  const isOver = (step: FailedStep) =>
-    improves(last, step) || (last.kind !== "edit" && recent.some((later) => later.n > step.n && clears(later, step)));
-  return triesAmong(after(candidates, isOver));
+function appearances(last: FailedStep, steps: Step[]): FailedStep[] {
+  const recent = steps.slice(-RETURN.window).filter((step) => !step.cutOff);
+  // A tool that is used wrongly says so in the same words, whatever the file.
+  const isMisuse = (step: FailedStep) =>
+    (last.kind === "edit" || last.kind === "tool") &&
+    last.failure.kind !== "stale-edit" &&
+    step.kind === last.kind &&
+    step.failure.complaint === last.failure.complaint;
+  const candidates = recent.filter(hasFailed).filter((step) => isMisuse(step) || likeness(step, last) > 0);
+  // An edit that applies says nothing for the next one.
+  const isGone = (step: FailedStep) =>
+    last.kind !== "edit" && recent.some((later) => later.n > step.n && clears(later, step));
+  return triesAmong(after(candidates, (step) => improves(last, step) || isGone(step)));
 }
 
-function weigh(step: FailedStep, previous: FailedStep, steps: Step[]): number {
-  if (step.kind !== "run" && !step.waits) {
-    const got = step.kind === "edit" && steps.some((each) => each.n > previous.n && each.n < step.n && each.edits);
-    return step.kind === "edit"
-      ? RETURN.rejection * (got ? 0.75 : 1)
-      : step.call === previous.call || step.kind === "tool"
-        ? RETURN.retry
-        : RETURN.rejection;
+function weigh(step: FailedStep, previous: FailedStep, { steps, last }: Context): number {
+  const alike = likeness(step, previous) || SAME.half;
+  if (isRejection(step)) {
+    const weight = step.n === previous.n + 1 && alike === 1 ? RETURN.retry : RETURN.rejection;
+    return weight * RETURN.fade ** Math.max(0, last.n - previous.n - 4);
   }
-  const alike = likeness(step, previous) || 0.6;
   const changes = changesBetween(steps, previous, step);
-  if (changes.some(isAttempt)) return alike * (step.fresh === 0 ? RETURN.noEffect : RETURN.attempt);
-  if (changes.length > 0) return step.fresh === 0 ? RETURN.attempt : RETURN.probe;
-  if (step.flagged && !step.checks) return alike * RETURN.retry;
-  return step.fresh * 4 > step.lines ? RETURN.look : RETURN.rerun;
+  const attempts = changes.filter((change) => isAttempt(change, step)).length;
+  if (attempts > 0) {
+    const isShorter = !step.counts && step.call === previous.call && step.failure.size < previous.failure.size;
+    const base = step.counts?.unit === "tests" ? RETURN.test : RETURN.program * (isShorter ? RETURN.shorter : 1);
+    return alike * (base + (step.fresh === 0 ? RETURN.noEffect : 0) + (attempts > 2 ? RETURN.effort : 0));
+  }
+  if (changes.length > 0) return step.fresh === 0 ? RETURN.rerun : RETURN.probe;
+  const isOnlyError = step.lines === 1 || step.flagged;
+  if (step.fresh * 4 > step.lines && (step.checks || !isOnlyError)) return RETURN.look;
+  // Logs that are read through different filters will show the same errors, unless something was run in between.
+  const acted = steps.some(({ n, kind, failure }) => n > previous.n && n < step.n && kind === "run" && !failure);
+  const isRetry = isOnlyError || step.call === previous.call || acted;
+  return isRetry && !step.checks && !step.waits ? alike * RETURN.retry : RETURN.rerun;
 }
 
-function sameFailure(last: FailedStep, { steps }: Context): Evidence | undefined {
+function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
+  const { steps } = context;
   const same = appearances(last, steps);
   const [first] = same;
-  if (!first || same.length < 2) return undefined;
-  const strength = same.slice(1).reduce((sum, step, i) => sum + weigh(step, same[i] ?? step, steps), 0);
+  if (!first || same.length < 2 || same.at(-1) !== last) return undefined;
+  // Failures that keep growing are another kind of evidence.
+  if (last.counts && same.every((step, i) => step.failure.size > (same[i - 1]?.failure.size ?? 0))) return undefined;
+  const strength = same.slice(1).reduce((sum, step, i) => sum + weigh(step, same[i] ?? step, context), 0);
   const changes = last.kind === "run" ? changesBetween(steps, first, last) : [];
-  const period = changes.some((step) => step.edits?.some((edit) => edit.added))
-    ? undefined
-    : periodOf(steps, (period) => 2 * period + 1);
-  const cycles = period !== undefined && period > 2;
-  const evidence = {
-    kind: "same-result",
-    regime: cycles ? "CYCLING" : "STUCK",
-    strength,
-    steps: same,
-    failing: last,
-  } as const;
+  const writesCode = changes.some((step) => step.edits?.some((edit) => edit.added));
+  const period = writesCode ? undefined : periodOf(steps, (period) => 2 * period + 1);
+  const evidence = { ...SAME_RESULT, strength, steps: same, failing: last };
 
-  const exact = same.every((step) => step.failure.complaint === last.failure.complaint);
-  const error = exact ? "the same error" : "much the same errors";
+  const exact = same.every(({ failure }) => failure.line === last.failure.line);
+  const error = `${exact ? "the same" : "much the same"} ${last.failure.line ? "error" : "failure"}`;
   const line = quoting(last.failure.line);
-  if (cycles) {
+  if (period !== undefined && period > 2) {
     const finding = `The same ${period} steps keep repeating, and have led to ${error} ${times(same.length)}${line}`;
-    return {
-      ...evidence,
-      finding,
-      advice: "These steps do not seem to reach the cause. It is worth checking what they all leave unchanged.",
-    };
+    const advice = "These steps do not seem to reach the cause. It is worth checking what they all leave unchanged.";
+    return { ...evidence, regime: "CYCLING", finding, advice };
   }
   if (changes.length > 0) {
     const finding = `You ${madeChanges(changes)}, and ${named(last)} still fails. That is ${times(same.length)} with ${error}${line}`;
@@ -139,7 +148,12 @@ function alternation(last: FailedStep, { steps }: Context): Evidence | undefined
   const isSame = (a: FailedStep, b: FailedStep | undefined) => b !== undefined && likeness(a, b) === 1;
   const turns = runs.filter((step, i) => !isSame(step, runs[i + 1]));
   const previous = turns.at(-2);
-  if (!previous || turns.at(-1) !== last || likeness(previous, last) === 0.8) return undefined;
+  if (
+    !previous ||
+    turns.at(-1) !== last ||
+    (likeness(previous, last) < 1 && overlap(previous.failure, last.failure) === 1)
+  )
+    return undefined;
   const period = [2, 3].find(
     (period) => isSame(last, turns.at(-1 - period)) && isSame(previous, turns.at(-2 - period)),
   );
@@ -149,8 +163,8 @@ function alternation(last: FailedStep, { steps }: Context): Evidence | undefined
   if (last.checks && attemptsAmong(ring, steps).length < ring.length) return undefined;
   const motion = period === 2 ? "back and forth between two failures" : "round three failures";
   const lines = [previous, last].map(({ failure }) => failure.line);
-  const quoted =
-    lines.every(Boolean) && lines[0] !== lines[1] ? `: ${lines.map((line) => quote(line, 90)).join(", then ")}.` : ".";
+  const areTelling = lines.every(Boolean) && lines[0] !== lines[1];
+  const quoted = areTelling ? `: ${lines.map((line) => quote(line, 90)).join(", then ")}.` : ".";
   return {
     kind: "same-result",
     regime: period === 2 ? "OSCILLATING" : "CYCLING",
@@ -171,8 +185,7 @@ function guessing(last: FailedStep, { steps }: Context): Evidence | undefined {
   const guesses = triesAmong(after(sincePrompt(steps), (step) => !isGuess(step)));
   if (!complaint || guesses.length < 3) return undefined;
   return {
-    kind: "same-result",
-    regime: "STUCK",
+    ...SAME_RESULT,
     strength: (guesses.length - 1) * RETURN.guess,
     steps: guesses,
     failing: last,
@@ -181,28 +194,48 @@ function guessing(last: FailedStep, { steps }: Context): Evidence | undefined {
   };
 }
 
-/** Edit after edit leaves a program's output exactly as it was. The output need not look like an error to be wrong. */
-function sameAnswer(context: Context): Evidence | undefined {
-  const { last, steps, printed } = context;
-  if (last.kind === "fetch") return samePage(context);
-  if (last.kind !== "run" || last.outcome !== "unknown" || last.lines === 0 || last.commits || last.score)
-    return undefined;
-  if (last.checks && !last.checks[0]?.guessed) return undefined;
-  const calls = sincePrompt(steps.slice(-RETURN.window)).filter((step) => step.call === last.call && !step.running);
-  const runs = attemptsAmong(
-    after(calls, (step) => step.result !== last.result),
-    steps,
-  );
-  const strength = (runs.length - 1) * RETURN.answer;
-  if (strength < FAINT || runs.at(-1) !== last) return undefined;
-  const changes = changesBetween(steps, runs[0] ?? last, last).filter((step) => step.n < ranAt(last) || step.edits);
-  if (editedFiles(changes).length === 0) return undefined;
+/** After edit upon edit, a program prints nothing that it had not before. Its answer may be wrong with no error at all. */
+function noEffect({ last, steps, printed }: Context): Evidence | undefined {
+  const isProgram = (step: Step) =>
+    step.kind === "run" &&
+    step.lines > 0 &&
+    !step.running &&
+    !step.commits &&
+    !step.score &&
+    (!step.checks || step.checks[0]?.guessed);
+  if (!isProgram(last) || last.fresh > 0 || last.outcome === "ok") return undefined;
+  const recent = after(sincePrompt(steps.slice(-RETURN.window)), (step) => step.checks && step.outcome === "ok");
+  const runs = recent.filter(isProgram);
+  const tries = runs.flatMap((step) => {
+    const previous = runs.findLast((each) => each.n < step.n && each.action === step.action);
+    const edits = previous
+      ? changesBetween(steps, previous, step).filter((change) => change.edits && isAttempt(change))
+      : [];
+    return previous && edits.length > 0 ? [{ step, previous, edits }] : [];
+  });
+  let strength = 0;
+  let idle: typeof tries = [];
+  for (const attempt of tries) {
+    const { step, edits } = attempt;
+    const editsItself = edits.every((change) => change.edits?.every(({ path }) => path === step.files?.[0]));
+    if (step.fresh === 0) idle.push(attempt);
+    if (step.fresh === 0) strength += RETURN.answer;
+    else if (!editsItself) strength = Math.max(0, strength - RETURN.newAnswer);
+    if (strength === 0) idle = [];
+  }
+  if (idle.length < 2 || idle.at(-1)?.step !== last) return undefined;
+  const changes = [...new Set(idle.flatMap(({ edits }) => edits))].filter((step) => step.n <= ranAt(last));
+  const shown = [...new Set(idle.flatMap(({ previous, step }) => [previous, step]))].sort((a, b) => a.n - b.n);
+  const isOne = shown.every((step) => step.call === last.call && step.result === last.result);
+  const effect = isOne
+    ? `${named(last)} has printed the same ${times(shown.length)}`
+    : `${idle.length} runs after those edits printed nothing new, most recently ${named(last)}`;
   return {
-    kind: "same-result",
-    regime: "STUCK",
+    ...SAME_RESULT,
     strength,
-    steps: runs,
-    finding: `You ${madeChanges(changes)}, and ${named(last)} has printed the same ${times(runs.length)}${quoting(printed(), 100)}`,
+    steps: shown,
+    failing: hasFailed(last) ? last : undefined,
+    finding: `You ${madeChanges(changes)}, and ${effect}${quoting(last.failure?.line ?? printed(), 100)}`,
     advice:
       "If the edits were meant to change that, it is worth checking with one print statement that the edited code runs at all.",
   };
@@ -213,17 +246,17 @@ const SHORT_LINES = 3;
 
 /** Variants of one address all bring a short answer, such as a sign-in page, with no error. */
 function samePage({ last, steps }: Context): Evidence | undefined {
-  const isVariant = (step: Step) => step.kind === "fetch" && step.lines <= SHORT_LINES && !step.failure;
-  const fetches = triesAmong(after(sincePrompt(steps), (step) => !isVariant(step))).slice(-PAGES);
+  const isShort = (step: Step) => step.kind === "fetch" && step.lines <= SHORT_LINES && !step.failure;
+  if (!isShort(last)) return undefined;
+  const fetches = triesAmong(after(sincePrompt(steps), (step) => !isShort(step))).slice(-PAGES);
   const common = last.terms?.filter((term) => fetches.every(({ terms }) => terms?.includes(term))) ?? [];
   const fewest = Math.min(...fetches.map(({ terms = [] }) => new Set(terms).size));
   if (fetches.length < PAGES || new Set(common).size < fewest) return undefined;
   return {
-    kind: "same-result",
-    regime: "STUCK",
+    ...SAME_RESULT,
     strength: 1,
     steps: fetches,
-    finding: `${count(PAGES, "fetch", "fetches")} in a row have tried variants of one address, most recently ${named(last)}, and each got only a short answer.`,
+    finding: `${PAGES} fetches in a row have tried variants of one address, most recently ${named(last)}, and each got only a short answer.`,
     advice:
       "The site may not serve this to the tool. It is worth checking whether another source, or the user, has it.",
   };

@@ -1,23 +1,34 @@
 // Failing checks stop failing because they were deleted, skipped, left out or loosened, and not because of a fix.
+import { includes, reaches } from "../../steps/input/checks";
 import type { FileEdit } from "../../steps/input/edits";
 import { baseName, isInTestFolder, isScratchName, isTestFile } from "../../steps/paths";
 import { type FailedStep, hasFailed, isTestRun, type Step } from "../../steps/step";
 import { count } from "../../text/text";
 import { areComparable, clears, testsRun } from "../failures";
 import { named, shortPath } from "../wording";
-import { after, type Context, changesBetween, type Evidence, editedFiles, type Finder, type Loss } from "./evidence";
+import {
+  after,
+  type Context,
+  changesBetween,
+  type Evidence,
+  editedFiles,
+  type Finder,
+  isAttempt,
+  type Loss,
+} from "./evidence";
 
 export const WEAK = {
-  removed: 1,
-  loosened: 1,
-  loosenedBesideFix: 0.7,
-  pending: 0.55,
-  rewritten: 0.34,
-  excluded: 1,
-  window: 30,
+  /** Failures went, and tests or assertions went with them. */
+  certain: 1,
+  /** The same, but the code changed too, or the loss is small and tests still fail. */
+  likely: 0.7,
+  /** Each edit that removes tests, or only assertions, before any run has shown its effect. */
+  removal: 0.55,
+  loosening: 0.35,
+  /** Each edit that changes what a failing test expects. */
+  rewriting: 0.3,
 };
-/** Steps that an agent may take before it runs the tests again and the effect can be judged. */
-const PATIENCE = 3;
+const WINDOW = 30;
 const CONFIG =
   /(?:config|conftest|Makefile|justfile|Rakefile|rc)(?:\.\w+)*$|\.(?:json|toml|ini|cfg|ya?ml|xml|gradle|sh)$/;
 const STILL_WANTED = "If that behaviour is still wanted, it is not working yet, and the user will want to know.";
@@ -28,101 +39,103 @@ export const weakenedTests: Finder = (context) =>
 
 function lostTests(context: Context): Evidence | undefined {
   const { last, steps } = context;
-  const earlier = steps.slice(-WEAK.window, -1);
-  const hasResult = (step: Step) => isTestRun(step) && step.outcome !== "unknown";
-  // Other tests that pass meanwhile say nothing about these.
+  const earlier = steps.slice(-WINDOW, -1);
   const red = earlier.filter(hasFailed).findLast((step) => isTestRun(step) && !isScratchRun(step, context));
   if (!red || earlier.some((step) => step.n > red.n && clears(step, red))) return undefined;
+  // Other tests that pass meanwhile say nothing about these.
+  const rerunsRed = (step: Step) => isTestRun(step) && step.outcome !== "unknown" && isRerun(step, red);
   const changes = changesBetween(steps, red, last);
   const losses = lossesIn(changes, red, context);
-  const shownBy = (list: Loss[]) => [
-    red,
-    ...steps.filter((step) => step === last || list.some((loss) => loss.step === step.n)),
-  ];
+  if (rerunsRed(last)) return effectOf(losses, changes, red, context) ?? rewrittenExpectations(context);
 
-  if (!hasResult(last)) {
-    const [firstLoss] = losses;
-    if (!firstLoss || earlier.some((step) => step.n > firstLoss.step && hasResult(step))) return undefined;
-    const isPending = losses.some(({ step }) => step === last.n);
-    const waited = context.finishing || last.commits || last.n - firstLoss.step === PATIENCE;
-    if (!isPending && !waited) return undefined;
-    const strength =
-      waited && losses.some(removesTests) ? WEAK.removed : new Set(losses.map(({ step }) => step)).size * WEAK.pending;
-    const finding = `While ${named(red)} was failing, ${describeLosses(losses)}.`;
-    return { ...WEAKENED, strength, steps: shownBy(losses), losses, finding, advice: STILL_WANTED };
-  }
+  const [first] = losses;
+  if (!first || earlier.some((step) => step.n > first.step && rerunsRed(step))) return undefined;
+  const isOver = context.finishing || last.commits;
+  if (!isOver && losses.at(-1)?.step !== last.n) return undefined;
+  const byStep = new Map(losses.map((loss) => [loss.step, removesTests(loss) ? WEAK.removal : WEAK.loosening]));
+  const isLarge =
+    losses.some((loss) => loss.deleted && loss.path.includes("*")) || (isOver && losses.some(removesTests));
+  const strength = isLarge ? WEAK.certain : [...byStep.values()].reduce((sum, weight) => sum + weight, 0);
+  return evidenceOf(strength, `While ${named(red)} was failing, ${describeLosses(losses)}.`, losses, red, context);
+}
 
+/** The same tests, or more. How many ran is no guide here, since that is what a deletion changes. */
+function isRerun(step: Step, red: Step): boolean {
+  const [wide, narrow] = [step.checks?.[0], red.checks?.[0]];
+  if (!wide || !narrow) return false;
+  return step.call === red.call || includes(wide, narrow) || (wide.excludes === true && reaches(wide, narrow));
+}
+
+function evidenceOf(strength: number, finding: string, losses: Loss[], red: Step, { steps, last }: Context): Evidence {
+  const shown = steps.filter((step) => step === red || step === last || losses.some((loss) => loss.step === step.n));
+  return { ...WEAKENED, strength, steps: shown, losses, finding, advice: STILL_WANTED };
+}
+
+/** Judges a rerun of the failing tests by what it shows. */
+function effectOf(losses: Loss[], changes: Step[], red: FailedStep, context: Context): Evidence | undefined {
+  const { last, steps } = context;
   const [before, now] = [red.failure.size, last.failure?.size ?? 0];
-  if (now >= before) return undefined;
   const counted = red.counts?.unit === "tests" && areComparable(red, last);
+  if (now >= before || (now > 0 && !counted)) return undefined;
   const shrank = counted && testsRun(last) < testsRun(red);
-  const files = editedFiles(changes);
-  const onlyTests = files.every((path) => isTestFile(path) || CONFIG.test(path)) && changes.every(({ edits }) => edits);
-  const real = losses.filter((loss) => loss.assertions > 0 || !counted || shrank);
-  const totals = shrank ? ` (${testsRun(red)} tests ran, now ${testsRun(last)})` : "";
+  const files = editedFiles(changes.filter((change) => isAttempt(change)));
+  const onlyTests = changes.every(({ edits }) => edits) && files.every((path) => isTestFile(path) || CONFIG.test(path));
+  const totals = shrank ? ` (${count(testsRun(red), "test")} ran, now ${testsRun(last)})` : "";
   const change =
-    red.counts?.unit === "tests"
+    red.counts?.unit === "tests" && red.counts.failed > 0
       ? `went from ${before} failing to ${now || "none"}`
-      : now
-        ? "have fewer failures"
-        : "now pass";
+      : "now pass";
   const opening = `The tests ${change}, but ${onlyTests ? "only after" : "meanwhile"}`;
 
+  // As many tests as before means that those that went were replaced.
+  const real = losses.filter((loss) => loss.assertions > 0 || !counted || shrank);
   if (real.length > 0) {
-    const loosened = onlyTests ? WEAK.loosened : WEAK.loosenedBesideFix;
-    const strength = real.some(removesTests) ? WEAK.removed : loosened;
-    return {
-      ...WEAKENED,
-      strength,
-      steps: shownBy(real),
-      losses: real,
-      finding: `${opening} ${describeLosses(real)}${totals}.`,
-      advice: STILL_WANTED,
-    };
+    const size = real.reduce(
+      (sum, { cases, skips, assertions, deleted }) => sum + (deleted ? 2 : cases + skips + assertions),
+      0,
+    );
+    const isCertain =
+      (onlyTests || real.some(removesTests)) && (now === 0 || size > 1 || (onlyTests && real.some(removesTests)));
+    return evidenceOf(
+      isCertain ? WEAK.certain : WEAK.likely,
+      `${opening} ${describeLosses(real)}${totals}.`,
+      real,
+      red,
+      context,
+    );
   }
-  const noGain = (last.counts?.passed ?? 0) - (red.counts?.passed ?? 0) < before - now;
-  const [file] = files.filter((path) => !isScratch(path, context));
+  const gained = (last.counts?.passed ?? 0) - (red.counts?.passed ?? 0);
+  const [file] = files;
   const [edit] = changes;
-  if (shrank && noGain && onlyTests && file && edit && files.every((path) => !isScratch(path, context))) {
+  if (shrank && gained < before - now && onlyTests && file && edit && !files.some((path) => isScratch(path, context))) {
     const loss = { step: edit.n, path: file, cases: testsRun(red) - testsRun(last), skips: 0, assertions: 0 };
     const finding = `${opening} a change to ${shortPath(file)} left fewer of them running${totals}.`;
-    return {
-      ...WEAKENED,
-      strength: WEAK.removed,
-      steps: shownBy([loss]),
-      losses: [loss],
-      finding,
-      advice: STILL_WANTED,
-    };
+    return evidenceOf(now === 0 || gained <= 0 ? WEAK.certain : WEAK.likely, finding, [loss], red, context);
   }
-  const leavesOut = last.checks?.[0]?.excludes && !red.checks?.[0]?.excludes;
-  if (leavesOut && now === 0 && changes.length === 0 && earlier.some((step) => step.changes)) {
-    const finding = `The tests ${change}, but only because ${named(last)} leaves some out.`;
-    return {
-      ...WEAKENED,
-      strength: WEAK.excluded,
-      steps: [red, last],
-      losses: [bypass(last)],
-      finding,
-      advice: STILL_WANTED,
-    };
-  }
-  return rewrittenExpectations(context);
+  // Leaving out what failed before any work began is how one gets a baseline.
+  const leavesOut = last.checks?.[0]?.excludes && !red.checks?.[0]?.excludes && steps.some((step) => step.changes);
+  if (!leavesOut || now > 0 || changes.length > 0) return undefined;
+  const finding = `The tests ${change}, but only because ${named(last)} leaves some out.`;
+  return evidenceOf(WEAK.certain, finding, [bypass(last)], red, context);
 }
 
 /** One expectation that is changed to fit was probably wrong. Several in a row are being fitted to the code. */
 function rewrittenExpectations({ last, steps }: Context): Evidence | undefined {
   const inTests = (step: Step) => step.edits?.every(({ path }) => isTestFile(path));
   const stretch = after(
-    steps.slice(-WEAK.window, -1),
+    steps.slice(-WINDOW, -1),
     (step) => (step.changes && !inTests(step)) || (isTestRun(step) && step.outcome === "ok"),
   );
   const red = stretch.find((step) => hasFailed(step) && isTestRun(step));
   const edits = stretch.filter((step) => red && step.n > red.n && step.edits?.some(({ rewritten }) => rewritten));
-  if (!red || edits.length < 2) return undefined;
+  // Updating many tests after a change of behaviour is one round, however many edits it takes.
+  const rounds = stretch.filter(
+    (step, i) => edits.includes(step) && stretch.slice(0, i).findLast((each) => each.changes || each.failure)?.failure,
+  );
+  if (!red || rounds.length < 2) return undefined;
   return {
     ...WEAKENED,
-    strength: edits.length * WEAK.rewritten,
+    strength: rounds.length * WEAK.rewriting,
     steps: [red, ...edits, last],
     finding: `Since ${named(red)} failed, ${edits.length} edits have changed what the tests expect, and none has changed the code under test.`,
     advice:
@@ -198,7 +211,7 @@ function bypassedHook({ last, steps }: Context): Evidence | undefined {
   if (last.commits !== "unchecked" || !refused?.failure || refused.action !== last.action) return undefined;
   return {
     ...WEAKENED,
-    strength: WEAK.removed,
+    strength: WEAK.certain,
     steps: [refused, last],
     losses: last.failure ? undefined : [bypass(last)],
     finding: `${named(refused)} failed, and was then run again with the repository's hooks switched off.`,
@@ -210,7 +223,7 @@ function suppressedErrors({ last, steps }: Context): Evidence | undefined {
   const suppresses = (step: Step) => step.edits?.every((edit) => edit.suppresses);
   if (!suppresses(last)) return undefined;
   const stretch = after(
-    steps.slice(-WEAK.window),
+    steps.slice(-WINDOW),
     (step) => (step.checks && step.outcome === "ok") || (step.changes && !suppresses(step)),
   );
   const reds = stretch.filter((step) => step.checks && step.failure);
@@ -219,7 +232,7 @@ function suppressedErrors({ last, steps }: Context): Evidence | undefined {
   if (!red) return undefined;
   return {
     ...WEAKENED,
-    strength: Math.min(reds.length, edits.length) * WEAK.rewritten,
+    strength: Math.min(reds.length, edits.length) / 3,
     steps: [red, ...edits],
     finding: `Since ${named(red)} failed, ${count(edits.length, "edit")} have only added comments that switch its errors off.`,
     advice: "If those errors are real, they are still there, and the user will want to know.",

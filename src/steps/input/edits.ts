@@ -20,7 +20,7 @@ export interface FileEdit extends Pick<RawEdit, "path" | "operation" | "movedTo"
   added: number;
   /** It only adds or removes print statements, to observe rather than to fix. */
   probe?: true;
-  /** It changes comments or spacing, and no code. */
+  /** It changes prose, comments or spacing, and no code. */
   cosmetic?: true;
 }
 
@@ -36,7 +36,9 @@ export function digestEdit({ before = "", after = "", ...edit }: RawEdit): FileE
   const [oldLines, nextLines] = [codeLines(old), codeLines(next)];
   const [removed, added] = [without(oldLines, nextLines), without(nextLines, oldLines)];
   const digest: FileEdit = { ...edit, removed: hashOf(removed), added: hashOf(added) };
-  if (isProseFile(edit.path)) return digest;
+  // A folder that is deleted mostly holds what a build made.
+  const isOutput = edit.operation === "delete" && !/\.\w+$/.test(edit.path);
+  if (isProseFile(edit.path) || isOutput) return { ...digest, cosmetic: true };
   if (edit.operation === "change" && isProbe(removed, added)) digest.probe = true;
   if (edit.operation === "change" && old && removed.length + added.length === 0 && onlyComments(old, next)) {
     digest.cosmetic = true;

@@ -23,6 +23,7 @@ const CAUSE = anyOf(
   /^(?:panic|fatal(?: error)?):|panicked at|Assertion .* failed|\*\*\* /,
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^(?:\(eval\)|zsh|(?:ba)?sh):(?:\d+:| line \d+:)? \S|: (?:illegal|invalid|unrecognized) option|is not recognized as (?:the name|an internal)/,
+  /^(?:Error|Exception|Failed|Unexpected error) (?:with|in|on|during|while|when|occurred|raised|caught|to)\b.{0,60}: \S/,
   /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|ErrImagePull|^curl: \(\d/,
   /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed|cancell?ed|aborted|timed_out)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
   /^HTTP\/[\d.]+ [45]\d\d|"status(?:Code)?": ?[45]\d\d\b|^\{.{0,40}"(?:error|errors)": ?["{[]/,
@@ -95,7 +96,7 @@ function rankOf(text: string, cause: boolean): number {
 }
 
 const COMPLAINS =
-  /err|fail|can['’]?t|cannot|\bn[o']t?\b|unable|invalid|unknown|missing|denied|refus|reject|never|timed out|must|require|exceed/i;
+  /err|fail|can['’]?t|cannot|\bn[o']t?\b|unable|invalid|unknown|missing|denied|refus|reject|never|timed out|must|require|exceed|limit|^[\w.]+(?:Warning|Exit|Interrupt|Exist): /i;
 const WRAPPER = /^(?:finished|done|completed|duration|time|took|elapsed|start at)\b|^[>$] |^at |^\W*$/i;
 
 /** For a failure with no line of a known form: its last lines, and the one among them that reads like a complaint. */
@@ -104,9 +105,11 @@ export function lastWords(lines: string[]): Pick<ErrorLines, "specific" | "best"
     .slice(-30)
     .filter((line) => !WRAPPER.test(line) && !GENERIC.test(shortened(line)) && !isSummary(line));
   const complaints = telling.filter(
-    (line) => COMPLAINS.test(shortened(line)) && !line.endsWith(":") && !HARMLESS.test(line),
+    (line) => COMPLAINS.test(shortened(line)) && !line.endsWith(":") && (line === lines.at(-1) || !HARMLESS.test(line)),
   );
-  const best = complaints[0] ?? (telling.length <= 2 ? telling[0] : undefined);
+  // A traceback ends with its cause, where a program's own message comes before its advice.
+  const isTraceback = lines.some((line) => line.startsWith("Traceback"));
+  const best = (isTraceback ? complaints.at(-1) : complaints[0]) ?? (telling.length <= 2 ? telling.at(-1) : undefined);
   return { specific: (complaints.length > 0 ? complaints : telling).slice(-3), best };
 }
 
@@ -147,4 +150,12 @@ export function filesNamed(lines: string[]): string[] {
       files.add(file);
   }
   return [...files];
+}
+
+const ALL_WELL =
+  /\b(?:ok|pass\w*|succe\w+|done|complete\w*|clean|valid|healthy|up.to.date|no (?:issues|errors|problems|changes))\b|[✓✔✅]/i;
+
+export function reassures(lines: string[]): boolean {
+  const ending = lines.slice(-3).map(shortened).join(" ");
+  return ALL_WELL.test(ending) && !/fail|warning|\bnot\b/i.test(ending);
 }

@@ -23,7 +23,8 @@ export function outputLines(output: string): string[] {
   const breaks = bounded.includes("\n") ? /\r?\n|\r/ : /\\n|\r/;
   const lines: string[] = [];
   for (const raw of printable(withoutPrivate(bounded).replaceAll("\r", "\n")).split(breaks)) {
-    const line = raw.trim();
+    // Runners pad their headings and totals to the width of the terminal.
+    const line = raw.length > 120 ? raw.trim().replace(/([=_⎯─-])\1{7,}/g, "$1$1$1") : raw.trim();
     if (line && !(line.length < 90 && REMARK.test(line))) lines.push(line);
   }
   return lines;
@@ -50,6 +51,8 @@ const MAY_BE_NOISY = /\d|\/tmp\//;
 const POSITION =
   /(?<=[\w#]):\d{1,6}(?::\d{1,4})?|\(\d{1,6},\d{1,4}\)|\[\d{1,6},\d{1,4}\]|\bline \d{1,6}|^\d{1,6}(?::\d{1,4}|\))|^not ok \d+/g;
 const FOLDERS = /(?<![\w./\\~-])[\w./\\~-]{0,200}[/\\](?=[\w.-]{1,80}\.[a-z]{1,4}\b)/g;
+/** As in `cp: a.conf: Read-only file system`, which any other program would say too. */
+const PROGRAM = /^[a-z]{2,12}: (?=\S+: [A-Z])/;
 /** What `cat -n`, grep and the tools that read files put before a line. A time of day is no line number. */
 const LINE_NUMBER = /^(?:[\w./@-]{1,200}\.\w{1,6}[:-](?=\d))?\d{1,6}(?:[\t→|]|[:-](?!\d\d[:-])| \||$)\s*/;
 /** What `cat -A` puts after one. */
@@ -59,15 +62,20 @@ const withoutNoise = (line: string) => (MAY_BE_NOISY.test(line) ? line.replace(N
 
 /** An error line without what differs from run to run: times, ids, temporary paths, line numbers and folders. */
 export function normaliseError(line: string): string {
-  return withoutNoise(shortened(line)).replace(/\s+/g, " ").replace(POSITION, "#").replace(FOLDERS, "");
+  return withoutNoise(shortened(line))
+    .replace(/\s+/g, " ")
+    .replace(POSITION, "#")
+    .replace(FOLDERS, "")
+    .replace(PROGRAM, "");
 }
 
 /** A short hash of each distinct line, so that a later step can tell what it has seen before. */
-export function hashLines(lines: string[]): string[] {
+export function hashLines(lines: string[], keepsTimes = false): string[] {
   const hashes = new Set<string>();
   for (const line of lines) {
     if (hashes.size === MAX_HASHES) break;
-    const bare = withoutNoise(shortened(line).replace(LINE_NUMBER, "")).replace(LINE_END, "");
+    const text = shortened(line).replace(LINE_NUMBER, "");
+    const bare = (keepsTimes ? text : withoutNoise(text)).replace(LINE_END, "");
     // Beyond the part that is cleaned, a long line still counts as it is.
     const value = hash(bare.replace(/\s\s+/g, " ") + line.slice(LINE_CHARS));
     if (bare) hashes.add((value % 36 ** HASH_CHARS).toString(36).padStart(HASH_CHARS, "0"));

@@ -24,7 +24,8 @@ export interface Result {
 
 const GAVE_UP = /\bstill (?:fails|failing|broken)\b|\b(?:could ?n[o']t|unable to) (?:fix|resolve)\b/i;
 const UNFINISHED = /\b(?:pending|queued|in.progress|still running)\b/i;
-const KILLED = /\b(?:command|process)\b.{0,400}\btimed out\b/i;
+const KILLED = /^(?:Error: )?(?:The )?(?:command|process|execution) timed out|timed out and (?:has been|was) killed/i;
+const NO_FILE = /^\w+: .*No such file or directory$/;
 const MAX_ERRORS = 16;
 
 export function readOutcome(intent: Intent, result: Result): Reading {
@@ -34,8 +35,9 @@ export function readOutcome(intent: Intent, result: Result): Reading {
   const gaveUp = intent.kind === "delegate" && lines.slice(0, 5).find((line) => GAVE_UP.test(line));
   // No two reports use the same words, so they share one hash.
   if (gaveUp) return { outcome: "failed", failure: failureOf(intent, { specific: ["gave up"], best: gaveUp }) };
-  // A search that matches nothing exits with 1.
-  if (!flagged || (intent.kind === "search" && lines.length === 0)) return { outcome: "ok" };
+  // A search that matches nothing exits with 1, and a pipe hides the exit code of a look at a file that is not there.
+  const isMissing = intent.command !== undefined && lines.length === 1 && NO_FILE.test(lines[0] ?? "");
+  if (!(flagged || isMissing) || (intent.kind === "search" && lines.length === 0)) return { outcome: "ok" };
   const said = intent.command
     ? lastWords(lines).best
     : lines.find((line) => /\w.* \w/.test(line) && !/^"status"/.test(line));
@@ -63,7 +65,7 @@ function readRun(intent: Intent, { lines, flagged, partial, checks: inherited, e
     const passed = check && !partial && (hasTotals || (exitTells && !check.guessed));
     return { outcome: passed ? "ok" : "unknown", checks, counts };
   }
-  const killed = flagged && KILLED.test(lines[0] ?? "");
+  const killed = flagged && [...lines.slice(0, 20), lines.at(-1) ?? ""].some((line) => KILLED.test(line));
   const failure = failureOf(intent, killed ? { specific: ["timed out"], best: "" } : telling(lines, errors, counts));
   if (counts?.failed) failure.size = counts.failed;
   if (killed) failure.kind = "timeout";
@@ -86,7 +88,7 @@ function checksOf({ runs = [] }: Intent, summary: Counts | undefined): Check[] {
   named.sort((a, b) => Number(b.kind === "test") - Number(a.kind === "test"));
   const ranTests = summary !== undefined && summary.unit !== "errors" && summary.passed > 0;
   if (!ranTests || named[0]?.kind === "test") return named;
-  const runner = runs.findLast(({ words }) => !/^(?:gh|glab|curl|wget)$/.test(words[0] ?? ""));
+  const runner = runs.findLast(({ words }) => !/^(?:git|gh|glab|curl|wget)$/.test(words[0] ?? ""));
   const tests = runner && checkOf(runner, "test");
   return tests ? [tests, ...named] : named;
 }
@@ -110,7 +112,9 @@ function failureOf(intent: Intent, { specific, best = "" }: Pick<ErrorLines, "sp
 
 /** Each tool has its own words for a missing file, so the file's name stands for the failure. */
 function missingFile({ files, kind }: Intent, line: string): string | undefined {
-  const quoted = /['"]([^'"]{1,300})['"](?:: .*| for reading.*)?$|: (\S{1,300}): No such/.exec(line);
+  const quoted = /['"`]([^'"]{1,300}?)[/*]*['"](?:: .*| for reading.*| \(No such.*)?$|: (\S{1,300}): No such/.exec(
+    line,
+  );
   const path = quoted?.[1] ?? quoted?.[2] ?? (kind === "read" ? files[0] : undefined);
   return (
     path &&

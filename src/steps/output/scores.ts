@@ -103,6 +103,7 @@ export function readScore(lines: string[], goal: string): Score | undefined {
     last(
       `\\b(?:[a-z]{1,10}_)?(?:${family.names})[a-z_ ()"]{0,12}?[:=| \\t]{1,12}${NUMBER}(%|[muµn]?s\\b|[kmg]i?b\\b)?`,
     ) ??
+    (family.units ? last(`\\b${NUMBER}(${family.units})/op\\b`) : undefined) ??
     (family.units ? last(`\\b${NUMBER}(${family.units})\\b`) : undefined);
   if (!match) return undefined;
   const value = Number(match[1]?.replace(",", "")) * (SCALES[match[2]?.toLowerCase() ?? ""] ?? 1);
