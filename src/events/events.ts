@@ -12,6 +12,8 @@ export interface ToolCall {
   reason?: string;
   /** The end of the output is missing. */
   cutOff?: boolean;
+  /** The client did not say how the command exited, so only its output can show that it passed. */
+  exitHidden?: boolean;
 }
 
 interface Moment {
@@ -48,6 +50,10 @@ export interface Batch extends Moment {
   cwd?: string;
   /** A subagent's task, from a client that has no prompt for it. */
   task?: string;
+  /** For a client that reports calls one by one: these are of the same response as the batch before. */
+  continues?: boolean;
+  /** An earlier hook may have reported these calls already. */
+  mayRepeat?: boolean;
 }
 
 /** A call failed. For clients that say so apart from its batch, which follows. */

@@ -9,6 +9,7 @@ import { trajectoryPath } from "../files/paths";
 import { isDue } from "../files/stamps";
 import { knownTraps } from "../memory/context/known-traps";
 import { Monitor, type MonitorOptions } from "../monitor/monitor";
+import { isRepeat } from "../monitor/record";
 import { trajectoryInMemory } from "../monitor/store";
 import { pendingSteps } from "../monitor/vectors";
 import type { Verdict } from "../monitor/verdict";
@@ -20,6 +21,7 @@ import { startJob } from "./background";
 
 const NO_MODEL =
   "AttractorFlow: the embedding model is not installed. Loops are still caught from tool output; type `!attractor install` to add the rest.";
+const NO_HALT = "AttractorFlow: the mode is halt, but this client lets no hook stop its agent, so here it only steers.";
 /** The other events mean nothing for an agent that has no trajectory yet, and must not make one. */
 const BEGINS = new Set<AgentEvent["type"]>(["prompt", "batch", "call-failed"]);
 
@@ -45,7 +47,7 @@ export async function respond(call: HookCall, settings: Settings, { halts, helpe
   );
   const isRecorded = events.some(({ type }) => BEGINS.has(type)) || existsSync(trajectoryPath(sessionId, agentId));
   const verdicts: Verdict[] = [];
-  for (const event of isRecorded ? events : []) verdicts.push(await monitor.observe(event));
+  for (const event of isRecorded ? withoutRepeats(events, monitor) : []) verdicts.push(await monitor.observe(event));
 
   const green = verdicts.findLast((verdict) => verdict.green);
   if (green) startCheckpoint(call, sessionId, green);
@@ -54,15 +56,28 @@ export async function respond(call: HookCall, settings: Settings, { halts, helpe
   const reply = replyTo(verdicts);
   const boundary = events.find(({ type }) => type === "start" || type === "end");
   if (boundary) await (await import("./hand-off")).tellMemory(call, settings, boundary);
-  return boundary?.type === "start" ? { ...reply, notice: startSession(settings) } : reply;
+  return boundary?.type === "start" ? { ...reply, notice: startSession(settings, halts) } : reply;
 }
 
 async function respondFromTranscript(call: HookCall, options: MonitorOptions): Promise<HookReply> {
-  const [event] = call.events;
+  const event = call.events.at(-1);
   if (event?.type !== "batch" && event?.type !== "final") return {};
   const monitor = new Monitor(trajectoryInMemory(call), options);
   await (await import("../sessions/from-tail")).catchUp(monitor, call);
+  for (const earlier of call.events.slice(0, -1)) await monitor.observe(earlier);
   return replyTo([await monitor.observe(event)]);
+}
+
+/** The monitor would pass over them too, but only after taking the lock and writing the file. */
+function withoutRepeats(events: AgentEvent[], { store }: Monitor): AgentEvent[] {
+  if (events.length === 1) return events;
+  try {
+    const trajectory = store.read();
+    return events.filter((event) => event.type !== "batch" || !isRepeat(trajectory, event));
+  } catch {
+    // The first update moves a damaged file aside.
+    return events;
+  }
 }
 
 function replyTo(verdicts: Verdict[]): HookReply {
@@ -92,7 +107,8 @@ function startCheckpoint({ cwd, project, agentId }: HookCall, sessionId: string,
 }
 
 /** Returns what to tell the user, if anything. */
-function startSession({ mode }: Settings): string | undefined {
+function startSession({ mode }: Settings, halts: boolean): string | undefined {
   if (isDue("tidied", DAY_MS)) startJob("tidy");
+  if (mode === "halt" && !halts && isDue("told-of-halt", DAY_MS)) return NO_HALT;
   return mode !== "observe" && !modelInstalled() && isDue("told-of-model") ? NO_MODEL : undefined;
 }

@@ -5,7 +5,7 @@ import type { Embed } from "../embedding/vector";
 import type { Batch, State } from "../events/events";
 import { outputSample } from "../steps/read-call";
 import { assessStep, judge } from "./judge";
-import { MAX_BATCH, recordCalls, recordState, startRun } from "./record";
+import { isRepeat, MAX_BATCH, recordCalls, recordState, startRun } from "./record";
 import type { TrajectoryStore } from "./store";
 import type { RecordedStep, Trajectory } from "./trajectory";
 import { handleTurnEvent, subagentEnd } from "./turns";
@@ -84,6 +84,7 @@ export class Monitor {
     };
 
     let result = await this.store.update((trajectory) => {
+      if (event.type === "batch" && isRepeat(trajectory, event)) return silence();
       this.inRun(trajectory, event);
       numbers = (event.type === "batch" ? recordCalls(trajectory, event) : recordState(trajectory, event)).map(
         ({ n }) => n,

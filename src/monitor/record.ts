@@ -71,9 +71,16 @@ export function recordCompaction(trajectory: Trajectory): void {
   if (!onlyReads) forgetOutputs(trajectory);
 }
 
-export function recordCalls(trajectory: Trajectory, { calls, at, cwd, task }: Batch): Step[] {
+/** Whether this batch was reported before. One that is older than every step still kept must have been. */
+export function isRepeat({ steps, total }: Trajectory, { calls, at, mayRepeat }: Batch): boolean {
+  if (!mayRepeat) return false;
+  const isForgotten = total > steps.length && at <= (steps[0]?.at ?? 0);
+  return isForgotten || calls.every((call) => steps.some(({ id }) => id === call.id));
+}
+
+export function recordCalls(trajectory: Trajectory, { calls, at, cwd, task, continues }: Batch): Step[] {
   if (task && !trajectory.goal) trajectory.goal = newGoal(task, 1, at);
-  const batch = trajectory.total + 1;
+  const batch = (continues && trajectory.steps.at(-1)?.batch) || trajectory.total + 1;
   const flagged = trajectory.flagged.splice(0);
   const before = trajectory.cwd ?? trajectory.project ?? cwd ?? "";
   const folders = { before, after: cwd ?? before };

@@ -67,6 +67,8 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
     Object.assign(intent, { kind: "run", filtered: intent.job === undefined });
   }
 
+  if (call.exitHidden) intent.filtered = true;
+
   const job = intent.kind === "run" ? STILL_RUNNING.exec(call.output.slice(0, 600)) : null;
   const lines = outputLines(job ? call.output.replace(/^Command .*background.*/, "") : call.output);
   const running = job !== null || intent.detached === true;

@@ -5,7 +5,7 @@ import { ROOT, scratchDir } from "./scratch";
 
 function isolate() {
   for (const name of Object.keys(process.env)) {
-    if (/^(ATTRACTOR|CLAUDE|ANTHROPIC)/.test(name)) delete process.env[name];
+    if (/^(ATTRACTOR|CLAUDE|ANTHROPIC|CODEX|OPENAI)/.test(name)) delete process.env[name];
   }
   const home = scratchDir();
   Object.assign(process.env, {
