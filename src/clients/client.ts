@@ -66,8 +66,8 @@ export interface SavedSessions {
   /** Yields a `session` event first, even if there is no other. Throws if the text is no session. */
   read(source: Source): AsyncGenerator<SavedEvent>;
   /** Where the client keeps its sessions, if anywhere. */
-  folder?(): string;
-  /** The folders that may hold sessions begun in or below these. By default, the whole of `folder`. */
+  folders?(): string[];
+  /** The folders that may hold sessions begun in or below these. By default, all of `folders`. */
   foldersFor?(places: string[]): string[];
   /** The files of a session's subagents, if they have their own. */
   subagentFiles?(path: string): string[];

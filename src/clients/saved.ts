@@ -89,7 +89,7 @@ function sessionsUnder(folder: string): string[] {
 }
 
 /** Where clients keep their sessions, whether or not they have made those folders. */
-export const savedFolders = (): string[] => CLIENTS.flatMap(({ saved }) => saved.folder?.() ?? []);
+export const savedFolders = (): string[] => CLIENTS.flatMap(({ saved }) => saved.folders?.() ?? []);
 
 export const findAllSaved = (): SessionFiles[] => findSaved(savedFolders().filter(existsSync));
 
@@ -97,7 +97,7 @@ export const findAllSaved = (): SessionFiles[] => findSaved(savedFolders().filte
 export async function findProjectSaved(folder: string): Promise<SessionFiles[]> {
   const project = projectOf(folder);
   const places = [project, folder, ...linkedWorkTrees(project)];
-  const folders = CLIENTS.flatMap(({ saved }) => saved.foldersFor?.(places) ?? saved.folder?.() ?? []);
+  const folders = CLIENTS.flatMap(({ saved }) => saved.foldersFor?.(places) ?? saved.folders?.() ?? []);
   const found: SessionFiles[] = [];
   for (const session of findSaved(folders.filter(existsSync))) {
     // A file that cannot be read is reported when its turn comes.

@@ -1,9 +1,10 @@
 // The client that this process was started by, if any.
 import { projectDir, sessionId } from "./claude-code/environment";
 import { runningClient, runningClients } from "./claude-code/running";
+import { sessionId as codexSessionId } from "./codex/environment";
 
-/** The client's own id for its session. */
-export const clientSessionId = sessionId;
+/** The client's own id for its session. If both are set, it is mostly Claude Code that has given Codex a job. */
+export const clientSessionId = (): string | undefined => codexSessionId() ?? sessionId();
 
 /** The folder that the client's session began in, or else the current one. */
 export const workingProject = (): string => projectDir() ?? process.cwd();

@@ -11,7 +11,7 @@ export const claudeCode: Client = {
   saved: {
     recognises: (head) => /"(?:parentUuid|sessionId|leafUuid|session_id)":/.test(head),
     read: readTranscript,
-    folder: projectsDir,
+    folders: () => [projectsDir()],
     foldersFor,
     subagentFiles,
     running: () => runningClients().map(({ sessionId }) => sessionId),
