@@ -40,6 +40,7 @@ const recordSchema = z.object({
     role: text,
     content: anything,
     message: text,
+    last_agent_message: text,
     call_id: text,
     name: text,
     namespace: text,

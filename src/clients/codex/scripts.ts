@@ -18,9 +18,9 @@ const STRING = ['"', "'", "`"]
 const PATCH_FAILURE = /^(?:Error: )?(apply_patch verification failed[\s\S]*)/m;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
-/** The string literals that start where `before` ends. */
-function stringsAfter(before: string, source: string): string[] {
-  return [...source.matchAll(new RegExp(`${before}(${STRING})`, "g"))].map(([, literal = ""]) =>
+/** The string literals between two patterns. */
+function stringsIn(source: string, before: string, after = ""): string[] {
+  return [...source.matchAll(new RegExp(`${before}(${STRING})${after}`, "g"))].map(([, literal = ""]) =>
     literal
       .slice(1, -1)
       .replace(/\\(?:u([\da-fA-F]{4})|([\s\S]))/g, (_, code, letter) =>
@@ -29,7 +29,8 @@ function stringsAfter(before: string, source: string): string[] {
   );
 }
 
-const valuesOf = (key: string, source: string) => stringsAfter(String.raw`\b${key}["']?:\s*`, source);
+/** A value that is put together from pieces is left out. */
+const valuesOf = (key: string, source: string) => stringsIn(source, String.raw`\b${key}["']?:\s*`, String.raw`\s*[,}]`);
 
 /** The calls of a finished script that Codex did not note. */
 export function unnotedCalls({ id, source, commands, patches }: Script, output: unknown): ToolCall[] {
@@ -41,7 +42,7 @@ export function unnotedCalls({ id, source, commands, patches }: Script, output: 
   const error = first.startsWith("Script failed") ? printed.at(-1)?.replace(/^Script error:\n/, "") : undefined;
   const calls: ToolCall[] = [];
 
-  const patch = stringsAfter(String.raw`(?=.\*{3} Begin Patch)`, source)[patches];
+  const patch = stringsIn(source, String.raw`(?=.\*{3} Begin Patch)`)[patches];
   const complaint = printed.find((text) => PATCH_FAILURE.test(text));
   if (complaint && (patch !== undefined || source.includes("apply_patch("))) {
     const reason = PATCH_FAILURE.exec(complaint)?.[1] ?? "";

@@ -59,6 +59,7 @@ export class SessionReader {
   private at = 0;
   private cwd: string | undefined;
   private lastPrompt: string | undefined;
+  private lastMessage = "";
   private totalTokens = 0;
   private hasUsageRecords = false;
   private inReview = false;
@@ -94,14 +95,12 @@ export class SessionReader {
     }
   }
 
-  /** Returns the response's words, if it called no tool. */
-  endResponse(): string {
+  endResponse(): void {
     const { response } = this;
-    if (!response) return "";
+    if (!response) return;
     this.response = undefined;
     this.events.push(response.reply);
     for (const batch of response.batches) this.events.push(batch);
-    return response.batches.length === 0 ? response.reply.text : "";
   }
 
   private get moment() {
@@ -134,7 +133,9 @@ export class SessionReader {
     this.lastPrompt = undefined;
     const { reply } = this.openResponse();
     if (isCall) this.calls.begin(payload);
-    else if (role === "assistant") reply.text = [reply.text, textOf(content)].filter(Boolean).join("\n");
+    if (role !== "assistant") return;
+    this.lastMessage = textOf(content);
+    reply.text = [reply.text, this.lastMessage].filter(Boolean).join("\n");
   }
 
   private addEvent({ payload }: SessionRecord): void {
@@ -150,13 +151,13 @@ export class SessionReader {
       if (!this.hasFailed)
         this.push({ type: "abort", cause: "error", text: error?.message ?? message, ...this.moment });
       this.hasFailed = true;
-    } else if (type === "task_complete" && !this.hasFailed) this.endTurn();
+    } else if (type === "task_complete" && !this.hasFailed) this.endTurn(payload.last_agent_message);
   }
 
   private addItem(item: Item): void {
     if (item.type === "UserMessage") this.addPrompt(textOf(item.content));
     // A hook has answered the agent's final message with another turn.
-    else if (item.type === "HookPrompt") this.endTurn();
+    else if (item.type === "HookPrompt") this.endTurn(this.lastMessage);
     else if (item.type?.endsWith("ReviewMode")) this.inReview = item.type === "EnteredReviewMode";
     else {
       if (item.id && (item.changes || item.exit_code !== undefined)) this.noted.add(item.id);
@@ -170,9 +171,9 @@ export class SessionReader {
     this.push({ type: "prompt", text: this.inReview ? "" : humanText(raw), ...this.moment });
   }
 
-  private endTurn(): void {
+  private endTurn(text = ""): void {
     this.addCalls(this.calls.abandon());
-    this.push({ type: "final", text: this.endResponse(), ...this.moment });
+    this.push({ type: "final", text, ...this.moment });
   }
 
   /** A hook fires for each call, so each is a batch of its own. */
