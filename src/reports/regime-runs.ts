@@ -13,6 +13,8 @@ export const BY_WEIGHT: Regime[] = [
   "DIVERGING",
 ];
 
+export const isTroubled = (regime: Regime): boolean => BY_WEIGHT.indexOf(regime) > BY_WEIGHT.indexOf("CYCLING");
+
 export const worstOf = (regimes: Regime[]): Regime => BY_WEIGHT.findLast((each) => regimes.includes(each)) ?? "UNKNOWN";
 
 /** Where steps have to share a cell, the worst regime shows, so that no trouble is hidden. */
@@ -20,16 +22,4 @@ export function squeeze(regimes: Regime[], cells: number): Regime[] {
   const length = Math.min(cells, regimes.length);
   const edge = (i: number) => Math.floor((i * regimes.length) / length);
   return Array.from({ length }, (_, i) => worstOf(regimes.slice(edge(i), edge(i + 1))));
-}
-
-export type Run = [regime: Regime, length: number];
-
-export function runsOf(regimes: Regime[]): Run[] {
-  const runs: Run[] = [];
-  for (const regime of regimes) {
-    const last = runs.at(-1);
-    if (last?.[0] === regime) last[1]++;
-    else runs.push([regime, 1]);
-  }
-  return runs;
 }

@@ -1,5 +1,6 @@
 // Feeds a saved session to the monitor, in memory. It stores nothing and uses no traps.
 import { basename } from "node:path";
+import type { Client } from "../clients/client";
 import { type ReadOptions, readSaved, runningSessions, type SessionFiles } from "../clients/saved";
 import type { Episode } from "../detection/episodes";
 import type { Problem } from "../detection/problems/problems";
@@ -23,6 +24,8 @@ export interface ReplayedAgent {
 
 export interface ReplayedSession {
   info: SessionInfo;
+  /** The name of the client that saved it. */
+  client?: string;
   /** The client's own name for it. */
   title?: string;
   /** The file's own agent first, even if it took no step. */
@@ -64,13 +67,14 @@ async function replayFile(path: string, options: ReplayOptions, ends: SubagentEn
   const agents = new Map<string | null, { monitor: Monitor; episodes: Set<Episode> }>();
   let info: SessionInfo = { type: "session", sessionId: basename(path), agentId: null, project: null, headless: false };
   let title: string | undefined;
-  let helper: string | undefined;
+  let client: Client | undefined;
 
   function agent(agentId: string | null) {
     let found = agents.get(agentId);
     if (!found) {
       const store = trajectoryInMemory({ sessionId: info.sessionId, project: info.project, agentId });
       const parent = agents.get(info.agentId)?.monitor;
+      const helper = client?.hooks?.helper;
       found = { monitor: new Monitor(store, { ...monitoring, helper, mode: "steer" }, parent), episodes: new Set() };
       agents.set(agentId, found);
     }
@@ -82,7 +86,7 @@ async function replayFile(path: string, options: ReplayOptions, ends: SubagentEn
       await agent(null).monitor.observe(ends.shift() as SubagentEnd);
   }
 
-  for await (const event of readSaved(path, { onUnreadable, onClient: (client) => (helper = client.hooks?.helper) })) {
+  for await (const event of readSaved(path, { onUnreadable, onClient: (found) => (client = found) })) {
     if (event.type === "session") {
       info = event;
       agent(event.agentId);
@@ -102,5 +106,5 @@ async function replayFile(path: string, options: ReplayOptions, ends: SubagentEn
   const replayed = [...agents.values()].map(({ monitor, episodes }): ReplayedAgent => {
     return { path, trajectory: monitor.store.read(), episodes: [...episodes], problems: [] };
   });
-  return { info, title, agents: replayed };
+  return { info, client: client?.name, title, agents: replayed };
 }

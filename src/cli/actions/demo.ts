@@ -1,13 +1,17 @@
 // Plays the sample transcripts to the real hook scripts, as the client would, in a temporary store.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { playToHooks } from "../../clients/samples";
-import { findSaved, readSaved } from "../../clients/saved";
+import { findSaved, readSaved, type SessionFiles } from "../../clients/saved";
 import { cacheDir, packageDir } from "../../files/paths";
-import { Monitor, type MonitorOptions } from "../../monitor/monitor";
+import { Monitor } from "../../monitor/monitor";
 import { fixed } from "../../reports/figures";
+import { countingOnce } from "../../reports/replay/agents";
+import { recordSession } from "../../reports/replay/records";
+import { lessonsOf, sessionsOf } from "../../reports/replay/report";
 import { agentStatus } from "../../reports/status";
 import { colors } from "../../reports/terminal/colors";
 import { inRegimeColour, paragraph } from "../../reports/terminal/terminal";
+import type { Model } from "../../sessions/threads";
 import { trajectoryFile } from "../../sessions/trajectory-file";
 import { loadSettings } from "../../settings/settings";
 import { withScratchStore } from "../../setup/scratch-store";
@@ -21,7 +25,10 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
   const cache = cacheDir();
   // The user's own settings must not change what the demo shows, and the demo must not touch their store.
   for (const name of Object.keys(process.env)) if (name.startsWith("ATTRACTORFLOW_")) delete process.env[name];
-  const files = findSaved([join(packageDir(), "sessions")]);
+  const samples = join(packageDir(), "sessions");
+  const all = findSaved([samples]);
+  // One for each regime. Those in folders are there for the page.
+  const files = all.filter(({ path }) => dirname(path) === samples);
   // The store goes before anything is printed, as a closed pipe ends the process on the spot.
   const played = await withScratchStore("demo", async (store) => {
     Object.assign(process.env, { ATTRACTORFLOW_HOME: store, ATTRACTORFLOW_CACHE: cache });
@@ -30,8 +37,23 @@ export async function demo({ json, html }: { json?: boolean; html?: string }): P
     return Promise.all(runs);
   });
   for (const run of played) (json ? printJson : show)(run);
-  if (html) await (await import("../report-page")).writeSamplesPage(html, files, { ...loadSettings(), model });
+  if (html) await writeSamplesPage(html, all, model);
   if (!json) showNextSteps();
+}
+
+async function writeSamplesPage(path: string, files: SessionFiles[], model: Model): Promise<void> {
+  const { capacity, window } = loadSettings();
+  const options = { capacity, window, wants: { findings: true, digest: true, steps: true } };
+  const price = countingOnce();
+  const records = [];
+  for (const each of files) {
+    const record = await recordSession(each, options, model);
+    records.push({ ...record, agents: record.agents.map(price) });
+  }
+  const { sessions, details } = sessionsOf(records);
+  const report = { scope: "Sample sessions", sessions, ...(await lessonsOf(records, sessions, model)) };
+  const { writeReportPage } = await import("../report-page");
+  await writeReportPage(path, { ...report, notes: [], live: false }, details, { window, model });
 }
 
 function showNextSteps(): void {
@@ -42,7 +64,7 @@ function showNextSteps(): void {
   ${program} install        watches new ones`);
 }
 
-async function play(path: string, model: MonitorOptions["model"]) {
+async function play(path: string, model: Model) {
   const { sessionId, steers } = await playToHooks(readSaved(path));
   const settings = loadSettings();
   const monitor = new Monitor(trajectoryFile({ sessionId, agentId: null, project: null }), { ...settings, model });

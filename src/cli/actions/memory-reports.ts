@@ -1,5 +1,6 @@
 import { reportOf } from "../../memory/rules/measures";
 import { openMemory } from "../../memory/service/open";
+import { readLessons } from "../../memory/stores/lessons-file";
 import { runsView } from "../../reports/memory-runs";
 import { historyView, memoryView } from "../../reports/terminal/memory";
 import { printJson } from "../output";
@@ -16,7 +17,7 @@ export async function show({ json, html }: Options & { html?: string }): Promise
   else console.log(memoryView(report));
   if (!html) return;
   const { memoryPage } = await import("../../reports/html/memory-page");
-  writePage(html, memoryPage({ ...report, history: await memory.history() }));
+  writePage(html, memoryPage(report, readLessons()));
 }
 
 export async function history({ json }: Options): Promise<void> {

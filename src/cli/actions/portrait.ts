@@ -1,7 +1,10 @@
 import { Monitor } from "../../monitor/monitor";
-import type { Session } from "../../monitor/problems";
+import { problemsOf, type Session } from "../../monitor/problems";
 import type { Trajectory } from "../../monitor/trajectory";
 import { portraitOf } from "../../reports/portrait";
+import { countingOnce } from "../../reports/replay/agents";
+import { storedRecord } from "../../reports/replay/records";
+import { sessionsOf } from "../../reports/replay/report";
 import { portraitView } from "../../reports/terminal/portrait";
 import { requireSession } from "../../sessions/sessions";
 import { trajectoryFile } from "../../sessions/trajectory-file";
@@ -28,7 +31,10 @@ export async function portrait({ session: given, agent, json, html }: Options): 
   else console.log(portraitView(portraitOf(embedded)));
   if (!html) return;
   const trajectories = agent === undefined ? [embedded, ...session.subagents] : [embedded];
-  await (await import("../report-page")).writeStoredPage(html, trajectories, settings);
+  const record = storedRecord(trajectories, problemsOf(session));
+  const { sessions, details } = sessionsOf([{ ...record, agents: record.agents.map(countingOnce()) }]);
+  const data = { scope: "A recorded session", sessions, traps: [], habits: [], notes: [], live: true };
+  await (await import("../report-page")).writeReportPage(html, data, details, settings);
 }
 
 function chooseAgent({ main, subagents }: Session, given: string | undefined): Trajectory {

@@ -24,6 +24,8 @@ interface Response {
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const MAX_EARLY_RESULTS = 64;
+/** The client saves its own requests, such as the one for a summary, as if a subagent had made them. */
+const CLIENT_AGENT = /^a(?:compact|prompt_suggestion|side_question)-/;
 
 const CLIENT_KEYS = ["sessionId", "leafUuid", "messageId", "session_id"];
 
@@ -77,6 +79,7 @@ class EventReader {
     // `claude -p` reports its hooks before it says where it is.
     if (record.type === "system" && record.subtype?.startsWith("hook_")) return;
     this.begin(record);
+    if (CLIENT_AGENT.test(this.session?.agentId ?? record.agentId ?? "")) return;
     if (this.title?.leaf !== undefined && this.title.leaf === record.uuid) this.title.leaf = undefined;
     const moment = { agentId: this.agentOf(record), at: Date.parse(record.timestamp ?? "") || 0 };
     const { message, attachment } = record;

@@ -8,9 +8,19 @@ import type { ReportPageData } from "./report-page";
 
 export type PageData = ({ page: "report" } & ReportPageData) | ({ page: "memory" } & MemoryPageData);
 
+/** Data in an element of its own: JSON, or JSON in gzip and base64. */
+export interface Block {
+  id: string;
+  type: "application/json" | "application/gzip";
+  text: string;
+}
+
+const element = ({ id, type, text }: Block) =>
+  `<script type="${type}" id="${id}">${text.replaceAll("<", "\\u003c")}</script>`;
+
 const built = (name: string) => readFileSync(join(packageDir(), "dist", name), "utf8");
 
-export function pageDocument(data: PageData): string {
+export function pageDocument(data: PageData, blocks: Block[] = []): string {
   const script = built("page.js");
   const digest = createHash("sha256").update(script).digest("base64");
   // The chart library adds style elements of its own.
@@ -28,7 +38,8 @@ export function pageDocument(data: PageData): string {
 <body>
 <noscript>This page needs JavaScript. It uses no network.</noscript>
 <div id="page"></div>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+${element({ id: "data", type: "application/json", text: JSON.stringify(data) })}
+${blocks.map(element).join("\n")}
 <script>${script}</script>
 </body>
 </html>

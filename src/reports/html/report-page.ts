@@ -1,112 +1,35 @@
-// Turns a report into the data that its page draws.
+// The report as a page. Each session's steps are a block of their own, which the browser reads only when it is opened.
+import { gzipSync } from "node:zlib";
+import type { Report } from "../replay/overview";
+import type { Details } from "../replay/report";
+import { many } from "../wording";
+import { type Block, pageDocument } from "./document";
 
-import { decodeVector } from "../../embedding/vector";
-import { motionSeries } from "../../geometry/motion";
-import { projectionOf } from "../../geometry/projection";
-import { clip } from "../../text/text";
-import { runsOf, squeeze } from "../regime-runs";
-import type { AgentReport } from "../replay/agents";
-import { type Report, type SessionReport, worstEpisodes } from "../replay/summary";
-import type { Trace, Traces } from "../replay/traces";
-import { folderName, many, whole } from "../wording";
-import { pageDocument } from "./document";
-
-export interface PageContext {
-  /** What was read, as a heading. */
-  scope: string;
+export interface ReportPageData extends Report {
   /** What was left out. */
   notes: string[];
   /** Whether the hooks watched this session, so that its steers were really given. */
   live: boolean;
-  window: number;
 }
 
-const MAX_LISTED = 500;
-const STRIP_CELLS = 160;
-const WORST_EPISODES = 3;
+/** With the script and the styles, a page stays under 15 MB. */
+const MAX_DATA_BYTES = 14_000_000;
 
-const short = (value: number) => Number(value.toFixed(3));
+const bytesOf = (text: string) => Buffer.byteLength(text);
 
-function agentData(agent: AgentReport, { steps, sightings, goals, checkpoints }: Trace, window: number) {
-  const embedded = steps.every(({ vector }) => vector);
-  const vectors = embedded ? steps.map(({ vector = "" }) => decodeVector(vector)) : [];
-  const { points, explained, place } = projectionOf(vectors);
-  const motion = motionSeries(vectors, { window });
-  return {
-    agentId: agent.agentId,
-    title: agent.title,
-    total: agent.steps,
-    episodes: agent.episodes,
-    sightings,
-    checkpoints: checkpoints.map(({ step, id }) => ({ step, id })),
-    /** The share of the spread that the portrait shows; null without vectors. */
-    explained: embedded ? short(explained[0] + explained[1]) : null,
-    goals: goals.map(({ text, from, vector }) => ({
-      text: clip(text, 400),
-      from,
-      point: vector && embedded ? place(decodeVector(vector)).map(short) : undefined,
-    })),
-    steps: steps.map(
-      ({ n, at, tool, label, text: excerpt, failure, checks, outcome, vector, regime = "UNKNOWN" }, i) => ({
-        ...{ n, at, tool, label, excerpt, regime, passed: checks && outcome === "ok", vector },
-        failure: failure && { size: failure.size, line: failure.line },
-        point: points[i]?.map(short),
-        // The first step has not moved yet, and λ takes two moves.
-        velocity: i > 0 && motion[i] ? short(motion[i].velocity) : undefined,
-        lambda: i > 1 && motion[i] ? short(motion[i].lambda) : undefined,
-      }),
-    ),
-  };
+/** Steps stay plain text while they fit, so that one can search the file before sharing it. */
+export function reportPage(data: ReportPageData, details: Details, maxBytes = MAX_DATA_BYTES): string {
+  let room = maxBytes - bytesOf(JSON.stringify(data));
+  const texts = data.sessions.map((session) => `[${details.get(session)?.join() ?? ""}]`);
+  const isPacked = texts.reduce((sum, text) => sum + bytesOf(text), 0) > 0.95 * room;
+  const blocks: Block[] = [];
+  for (const [i, json] of texts.entries()) {
+    const text = isPacked ? gzipSync(json).toString("base64") : json;
+    room -= bytesOf(text) + 80;
+    if (room < 0 && blocks.length > 0) break;
+    blocks.push({ id: `steps-${i}`, type: isPacked ? "application/gzip" : "application/json", text });
+  }
+  const left = texts.length - blocks.length;
+  const omission = `To keep this page small, the ${many(left, "session")} with least to report open without their steps.`;
+  return pageDocument({ page: "report", ...data, notes: left > 0 ? [...data.notes, omission] : data.notes }, blocks);
 }
-
-function sessionData({ agents, project, ...session }: SessionReport, traces: Traces, window: number) {
-  const lane = agents.find(({ episodes }) => episodes.length > 0) ?? agents.find(({ steps }) => steps > 0) ?? agents[0];
-  return {
-    ...session,
-    project: folderName(project),
-    steps: agents.reduce((total, { steps }) => total + steps, 0),
-    subagents: agents.filter(({ agentId }) => agentId !== null).length,
-    strip: runsOf(squeeze(lane.regimes, STRIP_CELLS)),
-    troubles: [...new Set(agents.flatMap(({ episodes }) => episodes.map(({ regime }) => regime)))],
-    /** None if the session is only listed. */
-    agents: agents.flatMap((agent) => {
-      const trace = traces.get(agent);
-      return trace?.steps.length ? [agentData(agent, trace, window)] : [];
-    }),
-  };
-}
-
-function reportData(report: Report, traces: Traces, { window, notes, ...context }: PageContext) {
-  const listed = report.sessions.slice(0, MAX_LISTED);
-  const sessions = listed.map((session) => sessionData(session, traces, window));
-  const drawn = sessions.filter(({ agents }) => agents.length > 0);
-  const count = report.sessions.length;
-  const omissions = [
-    drawn.length < count &&
-      `To keep this page small, ${whole(drawn.length)} of its ${many(count, "session")} can be opened, the worst first. Give another's transcript to \`attractor replay --html\` to draw it.`,
-    listed.length < count && `The list stops at ${MAX_LISTED} sessions; the totals count them all.`,
-    drawn.some(({ agents }) => agents.some(({ explained }) => explained === null)) &&
-      "The embedding model was not available, so there is no phase portrait, λ, velocity or recurrence plot.",
-  ].filter((note) => note !== false);
-  return {
-    ...context,
-    ...report,
-    sessionCount: count,
-    troubledCount: report.sessions.filter(({ episodes }) => episodes > 0).length,
-    sessions,
-    worst: worstEpisodes(listed, WORST_EPISODES).map(({ session, agent, episode }) => ({
-      session: listed.indexOf(session),
-      agentId: agent.agentId,
-      episode,
-    })),
-    notes: [...notes, ...omissions],
-  };
-}
-
-export type ReportPageData = ReturnType<typeof reportData>;
-export type SessionData = ReturnType<typeof sessionData>;
-export type AgentData = ReturnType<typeof agentData>;
-export type StepData = AgentData["steps"][number];
-
-export const reportPage = (report: Report, traces: Traces, context: PageContext): string =>
-  pageDocument({ page: "report", ...reportData(report, traces, context) });

@@ -1,6 +1,7 @@
-// What a trajectory has cost so far, in steps, working time and tokens.
-import type { AgentEvent } from "../../events/events";
+// What an agent spent, in steps, working time and tokens.
+import type { AgentEvent, Batch, Reply } from "../../events/events";
 import type { Step } from "../../steps/step";
+import { hash } from "../../text/text";
 
 export interface Cost {
   steps: number;
@@ -10,54 +11,88 @@ export interface Cost {
   cacheReadTokens: number;
 }
 
-export const NO_COST: Cost = { steps: 0, ms: 0, tokens: 0, cacheReadTokens: 0 };
+/** The cost of one model response, with its calls. */
+export interface Expense extends Cost {
+  /** The same in a copy or a fork of the session. */
+  key: number;
+  /** Its first step or, if it made no call, the step that came next. */
+  step: number;
+  at: number;
+}
 
-const plus = (a: Cost, b: Cost, sign = 1): Cost => ({
-  steps: a.steps + sign * b.steps,
-  ms: a.ms + sign * b.ms,
-  tokens: a.tokens + sign * b.tokens,
-  cacheReadTokens: a.cacheReadTokens + sign * b.cacheReadTokens,
-});
+export function totalCost(costs: Cost[]): Cost {
+  const total = { steps: 0, ms: 0, tokens: 0, cacheReadTokens: 0 };
+  for (const { steps, ms, tokens, cacheReadTokens } of costs) {
+    total.steps += steps;
+    total.ms += ms;
+    total.tokens += tokens;
+    total.cacheReadTokens += cacheReadTokens;
+  }
+  return total;
+}
 
-export const totalCost = (costs: Cost[]): Cost => costs.reduce((total, cost) => plus(total, cost), NO_COST);
+/** Of the responses that began at steps `from` to `to`. */
+export const costBetween = (expenses: Expense[], from: number, to: number): Cost =>
+  totalCost(expenses.filter(({ step }) => from <= step && step <= to));
+
+/** A hash of 53 bits, because a gigabyte of transcripts has millions of events. */
+export const keyOf = (text: string): number => hash(text) * 2 ** 21 + (hash(`${text.length}${text}${text}`) >>> 11);
 
 // A transcript does not record permission prompts, so a gap too long for the work in it is taken to be one.
 const LONGEST_WORK_MS = 11 * 60_000;
 const LONGEST_FILE_WORK_MS = 2 * 60_000;
-const ASKS_USER = /^(?:AskUserQuestion|ExitPlanMode|exit_plan_mode)$/;
 
-/** A subagent's time is counted in its own trajectory, not in that of the parent who waits for it. */
 function longestWork(steps: Step[]): number {
-  if (steps.some(({ kind, tool, outcome }) => outcome === "refused" || kind === "delegate" || ASKS_USER.test(tool)))
-    return 0;
-  const onFiles = steps.every(({ kind }) => kind === "read" || kind === "edit" || kind === "search");
+  // A subagent's time is counted in its own trajectory, not in that of the parent who waits for it.
+  if (steps.some(({ kind, outcome }) => outcome === "refused" || kind === "delegate")) return 0;
+  // Planning takes no time, unless it puts a question or a plan to the user.
+  const work = steps.filter(({ kind }) => kind !== "note");
+  if (work.length === 0) return 0;
+  const onFiles = work.every(({ kind }) => kind === "read" || kind === "edit" || kind === "search");
   return onFiles ? LONGEST_FILE_WORK_MS : LONGEST_WORK_MS;
 }
 
 export class Ledger {
-  total = NO_COST;
-  /** By step number, the total once that step's batch was done. */
-  private readonly totals = [NO_COST];
+  readonly expenses: Expense[] = [];
   private clock = 0;
+  private lastStep = 0;
   private previous: AgentEvent["type"] | undefined;
 
-  /** An event that is not `counted` still moves the clock on. */
-  add(event: AgentEvent, steps: Step[], counted: boolean): void {
+  add(event: AgentEvent, steps: Step[]): void {
+    if (event.type === "final") return;
     const gap = this.clock && Math.max(0, event.at - this.clock);
-    // Before a prompt, and after a reply that calls no tool, the agent was waiting.
-    const replying = event.type === "reply" && this.previous !== "reply";
-    const longest = event.type === "batch" ? longestWork(steps) : replying ? LONGEST_WORK_MS : 0;
-    const { input = 0, output = 0, cacheWrite = 0, cacheRead = 0 } = event.type === "reply" ? event.tokens : {};
-    const ms = gap <= longest ? gap : 0;
-    const cost = { steps: steps.length, ms, tokens: input + output + cacheWrite, cacheReadTokens: cacheRead };
-    if (counted) this.total = plus(this.total, cost);
-    for (const { n } of steps) this.totals[n] = this.total;
+    if (event.type === "reply") this.addReply(event, gap);
+    else if (event.type === "batch") this.addBatch(event, steps, gap);
     this.clock = Math.max(this.clock, event.at);
     this.previous = event.type;
   }
 
-  /** Of what came after the batch of step `from`, up to and with that of step `to`. */
-  between(from: number, to: number): Cost {
-    return plus(this.totals[to] ?? NO_COST, this.totals[from] ?? NO_COST, -1);
+  private addReply({ at, text, tokens }: Reply, gap: number): void {
+    // After a reply that calls no tool, the agent was waiting.
+    const isWork = this.previous !== "reply" && gap <= LONGEST_WORK_MS;
+    this.expenses.push({
+      key: keyOf(`${at} ${tokens.output} ${tokens.cacheRead} ${text.slice(0, 200)}`),
+      step: this.lastStep + 1,
+      at,
+      steps: 0,
+      ms: isWork ? gap : 0,
+      tokens: tokens.input + tokens.output + tokens.cacheWrite,
+      cacheReadTokens: tokens.cacheRead,
+    });
+  }
+
+  private addBatch({ at, calls }: Batch, steps: Step[], gap: number): void {
+    const reply = this.previous === "reply" ? this.expenses.pop() : undefined;
+    this.expenses.push({
+      // A call's id tells best whether this is a copy.
+      key: keyOf(`${at} ${calls[0]?.id}`),
+      step: this.lastStep + 1,
+      at,
+      steps: steps.length,
+      ms: (reply?.ms ?? 0) + (gap <= longestWork(steps) ? gap : 0),
+      tokens: reply?.tokens ?? 0,
+      cacheReadTokens: reply?.cacheReadTokens ?? 0,
+    });
+    this.lastStep = steps.at(-1)?.n ?? this.lastStep;
   }
 }

@@ -1,79 +1,123 @@
-// The replay report in the terminal: the answer, the worst episodes, then each session's regimes.
-import cliTruncate from "cli-truncate";
-import { stepList } from "../../detection/wording";
-import { ownEpisodes, type Report, type SessionReport, worstEpisodes } from "../replay/summary";
-import { costLine, day, figures, folderName, many, NOT_A_SAVING, OUTCOMES, shortId, spentLine } from "../wording";
+// The replay report in the terminal: what to do, then the findings behind it.
+import { groupBy } from "../../memory/lessons/digest";
+import { clip, quote } from "../../text/text";
+import { problemList } from "../problems";
+import type { AgentReport } from "../replay/agents";
+import type { Finding } from "../replay/findings";
+import {
+  adviceOf,
+  aftermath,
+  doubtsLine,
+  extentLine,
+  type Lesson,
+  type Located,
+  lessonLine,
+  loopsLine,
+  NOTHING_FOUND,
+  overviewOf,
+  type Report,
+  SECTION_TITLES,
+  type SessionReport,
+  steppedInLine,
+} from "../replay/overview";
+import { day, dotted, many, shortId } from "../wording";
 import { colors } from "./colors";
-import { regimeKey, strip } from "./strip";
-import { table } from "./table";
-import { inRegimeColour, paragraph, terminalWidth } from "./terminal";
+import { paragraph, terminalWidth } from "./terminal";
 
-const MAX_EPISODES = 5;
-const MAX_SESSIONS = 12;
-const MAX_SUBAGENTS = 3;
+const SHOWN = { doubts: 3, traps: 4, loops: 2, habits: 4, steppedIn: 2 };
 
-export function replayView(report: Report, scope: string, suggestsPage: boolean): string {
-  const { sessions } = report;
+/** Wrapped, with `mark` before its first line only. */
+export const item = (mark: string, text: string): string =>
+  mark + paragraph(text, " ".repeat(mark.length)).slice(mark.length);
+
+export const faint = (text: string, indent = ""): string => colors.dim(paragraph(text, indent));
+
+export function findingText(finding: Finding): string {
+  const { group, name, text, said, settled } = finding;
+  if (group === "stepped-in") return said ? `${text.slice(0, -1)}, and said: ${quote(said, 160)}` : text;
+  const colour = group === "doubt" && !settled ? colors.red : colors.yellow;
+  return [colour(`${name}.`), text, aftermath(finding)].filter(Boolean).join(" ");
+}
+
+/** `page` is the file that is being written as well, if any. */
+export function replayView(report: Report, page?: string): string {
+  const { scope, sessions } = report;
   if (sessions.length === 0) return paragraph(`${scope}: no session made a tool call, so there is nothing to report.`);
-  const hint = suggestsPage && colors.dim(paragraph("For charts and every step, add --html report.html"));
-  return [headline(report, scope), ...episodeSection(report), sessionSection(sessions), hint]
+  const overview = overviewOf(report);
+  const { doubts, traps, loops, habits, steppedIn } = overview;
+  const extent = paragraph(`${scope}: ${extentLine(report)}.`);
+  const further = page ? `The page ${page} has` : "Add --html report.html for a page with";
+  if (overview.isQuiet) {
+    const stepped = steppedIn.length > 0 ? `${steppedInLine(steppedIn)} ` : "";
+    return [extent, colors.bold(paragraph(NOTHING_FOUND)), faint(`${stepped}${further} every session.`)].join("\n");
+  }
+
+  const advice = adviceOf(overview).map(({ action, reason }, i) =>
+    item(`  ${i + 1}. `, `${colors.bold(action)} ${reason}`),
+  );
+  const explained = steppedIn.filter(({ finding }) => finding.said);
+  return [
+    extent,
+    advice.length > 0 && section("What to do", "", advice),
+    doubts.length > 0 && section(SECTION_TITLES.doubts, doubtsLine(doubts), findingItems(doubts, SHOWN.doubts)),
+    traps.length > 0 && section(SECTION_TITLES.traps, "", lessonItems(traps, SHOWN.traps, sessions)),
+    loops.length > 0 && section(SECTION_TITLES.loops, loopsLine(loops), findingItems(loops, SHOWN.loops)),
+    steppedIn.length + habits.length > 0 &&
+      section(SECTION_TITLES.steppedIn, steppedIn.length > 0 ? steppedInLine(steppedIn) : "", [
+        ...findingItems(explained.slice(0, SHOWN.steppedIn), SHOWN.steppedIn),
+        ...lessonItems(habits, SHOWN.habits, sessions),
+      ]),
+    faint(`${further} every finding and every session.`),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function headline({ sessions, episodes, afterSteer, overall }: Report, scope: string): string {
-  const read = colors.dim(paragraph(`${scope}: ${many(sessions.length, "session")}, ${costLine(overall)}.`));
-  if (episodes === 0)
-    return `${paragraph(`${colors.bold("No episodes of trouble.")} AttractorFlow would have said nothing.`)}\n${read}`;
-  const troubled = sessions.filter((session) => session.episodes > 0).length;
-  const rows = figures(afterSteer, overall).map(({ name, value, share }) => [
-    `  ${colors.bold(value)} ${name}`,
-    colors.dim(terminalWidth() < 44 ? (share.split(" ")[0] ?? "") : share),
-  ]);
-  const answer = colors.bold(`${many(episodes, "episode")} of trouble in ${many(troubled, "session")}.`);
-  return [
-    paragraph(`${answer} Spent on them after the point where AttractorFlow would have spoken:`),
-    table([], rows),
-    colors.dim(paragraph(NOT_A_SAVING)),
-    read,
-  ].join("\n");
+const section = (title: string, summary: string, items: string[]): string =>
+  [colors.bold(paragraph(title)), summary && paragraph(summary, "  "), ...items].filter(Boolean).join("\n");
+
+const more = (left: number) => (left > 0 ? [faint(`and ${left} more`, "  ")] : []);
+
+/** The command is never wrapped, so that it can be copied. */
+function withCommand(facts: string, { argument }: SessionReport): string {
+  if (!argument) return faint(facts, "    ");
+  const command = `attractor replay ${argument}`;
+  const fits = `    ${facts} · ${command}`.length <= terminalWidth();
+  return fits ? colors.dim(`    ${facts} · ${command}`) : `${faint(facts, "    ")}\n${colors.dim(`    ${command}`)}`;
 }
 
-const nameOf = ({ sessionId, startedAt, project }: SessionReport) =>
-  [shortId(sessionId), day(startedAt), folderName(project)].filter(Boolean).join("  ");
-
-function episodeSection({ sessions }: Report): string[] {
-  return worstEpisodes(sessions, MAX_EPISODES).map(({ session, agent, episode }, i) => {
-    const { regime, finding, evidence, outcome } = episode;
-    const who = agent.agentId ? `  subagent ${shortId(agent.agentId)}` : "";
-    return [
-      ...(i === 0 ? [colors.bold("Worst episodes")] : []),
-      paragraph(`${colors.bold(inRegimeColour(regime))}  ${spentLine(episode)}; ${OUTCOMES[outcome]}`),
-      paragraph(`${finding} (${stepList(evidence)})`, "  "),
-      colors.dim(paragraph(nameOf(session) + who, "  ")),
-    ].join("\n");
+function findingItems(found: Located[], limit: number): string[] {
+  const items = found.slice(0, limit).flatMap(({ finding, session }) => {
+    const facts = dotted(session.project, day(finding.at), clip(session.title, 40));
+    return [item("  • ", findingText(finding)), withCommand(facts, session)];
   });
+  return [...items, ...more(found.length - limit)];
 }
 
-function sessionSection(sessions: SessionReport[]): string {
-  const width = terminalWidth();
-  const shown = sessions.slice(0, MAX_SESSIONS).map((session) => {
-    const [main, ...subagents] = session.agents;
-    const troubled = subagents.filter((agent) => ownEpisodes(agent).length > 0).slice(0, MAX_SUBAGENTS);
-    return { session, lanes: [main, ...troubled] };
-  });
-  const lines = shown.flatMap(({ session, lanes }) => [
-    cliTruncate(nameOf(session) + (session.title ? `  ${colors.dim(session.title)}` : ""), width),
-    ...lanes.map(({ regimes, steps, agentId }) => {
-      const tail = cliTruncate(`${many(steps, "step")}${agentId ? ", subagent" : ""}`, Math.floor(width / 2));
-      return `  ${strip(regimes, width - tail.length - 4)}  ${colors.dim(tail)}`;
+function lessonItems(lessons: Lesson[], limit: number, sessions: SessionReport[]): string[] {
+  const items = groupBy(lessons.slice(0, limit), ({ file }) => file).flatMap((same) => [
+    paragraph(`${same[0]?.times ? "Add to" : "You keep saying this. Add it to"} ${same[0]?.file}:`, "  "),
+    ...same.flatMap((lesson) => {
+      const latest = lesson.sessions.map((id) => sessions.find((session) => session.id === id)).find(Boolean);
+      const last = latest && `last in ${[latest.project, day(latest.startedAt)].filter(Boolean).join(", ")}`;
+      const facts = dotted(lessonLine(lesson), last);
+      return [item("  - ", colors.cyan(lesson.line)), latest ? withCommand(facts, latest) : faint(facts, "    ")];
     }),
   ]);
-  const rest = sessions.length - shown.length;
-  return [
-    colors.bold("Sessions, worst first"),
-    ...lines,
-    ...(rest > 0 ? [colors.dim(paragraph(`and ${rest} more, which --json lists`))] : []),
-    paragraph(regimeKey(shown.flatMap(({ lanes }) => lanes.flatMap(({ regimes }) => regimes)))),
-  ].join("\n");
+  return [...items, ...more(lessons.length - limit)];
+}
+
+/** For `--check`. `sessions` is how many were read, and `troubled` are the agents that have problems. */
+export function checkView(sessions: number, troubled: Pick<AgentReport, "sessionId" | "problems">[]): string {
+  if (troubled.length === 0) return `No problems in ${many(sessions, "session")}.`;
+  const groups = groupBy(troubled, ({ sessionId }) => sessionId);
+  const where = sessions > 1 ? ` in ${groups.length} of ${many(sessions, "session")}` : "";
+  const lines = groups.flatMap((agents) => [
+    ...(sessions > 1 ? [`Session ${shortId(agents[0]?.sessionId ?? "")}`] : []),
+    ...agents
+      .flatMap(({ problems }) => problems)
+      .map(({ agentId, step, text }) => item("  • ", `${agentId ? "A subagent's step" : "Step"} ${step}: ${text}`)),
+  ]);
+  const found = problemList(troubled.flatMap(({ problems }) => problems));
+  return [colors.bold(paragraph(`Found ${found}${where}.`)), ...lines].join("\n");
 }

@@ -1,7 +1,6 @@
 import { dot, link, text } from "@observablehq/plot";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import { useCallback, useMemo } from "preact/hooks";
-import { clip } from "../../../text/text";
 import type { MemoryPageData } from "../memory-page";
 import { Chart, nearest } from "./chart";
 
@@ -10,12 +9,12 @@ type Node = { basin: Basin; x: number; y: number };
 /** A link, once the simulation has put nodes in place of its ids. */
 type Ends = { source: Node; target: Node };
 
-export const percent = (weight: number): string => `${Math.round(100 * weight)}%`;
-
 /** The simulation is seeded and run to rest, so the same memory always looks the same. */
 function layOut({ basins, connections }: MemoryPageData) {
   // It gives a start of its own to a node whose position is not a number.
-  const nodes: Node[] = basins.map((basin) => ({ basin, x: Number.NaN, y: Number.NaN }));
+  const nodes: Node[] = basins
+    .filter(({ id }) => connections.some(({ from, to }) => id === from || id === to))
+    .map((basin) => ({ basin, x: Number.NaN, y: Number.NaN }));
   const links = connections.map(({ from, to }) => ({ source: from, target: to }));
   const springs = forceLink<Node, (typeof links)[number]>(links).id(({ basin }) => basin.id);
   forceSimulation(nodes)
@@ -42,14 +41,14 @@ export function BasinGraph({
   choose,
 }: {
   data: MemoryPageData;
-  chosen: Basin;
+  chosen: Basin | undefined;
   choose(basin: Basin): void;
 }) {
   const { nodes, links } = useMemo(() => layOut(data), [data]);
   const draw = useCallback(
     (width: number) => {
-      const height = Math.max(380, Math.round((nodes.length * 14_000) / width));
-      const radius = ({ basin }: Node) => Math.min(44, width / 11) * Math.sqrt(basin.weight);
+      const height = Math.max(300, Math.round((nodes.length * 6000) / width));
+      const radius = ({ basin }: Node) => 10 + 10 * Math.sqrt(basin.weight);
       const isChosen = ({ basin }: Node) => basin === chosen;
       const at = { x: "x", y: "y" };
       const ends = {
@@ -60,8 +59,7 @@ export function BasinGraph({
       };
       return {
         height,
-        margin: 56,
-        marginBottom: 72,
+        margin: 28,
         axis: null,
         x: { domain: extent(nodes.map(({ x }) => x)) },
         y: { domain: extent(nodes.map(({ y }) => y)) },
@@ -70,14 +68,7 @@ export function BasinGraph({
           link(links, { ...ends, stroke: "var(--unknown)", strokeWidth: 1.25 }),
           dot(nodes, { ...at, r: radius, fill: "var(--tint)", stroke: "var(--accent)" }),
           dot(nodes.filter(isChosen), { ...at, r: (node: Node) => radius(node) + 4, strokeWidth: 2 }),
-          text(nodes, { ...at, text: ({ basin }: Node) => percent(basin.weight), fontWeight: 600 }),
-          ...nodes.map((node) =>
-            text([node], {
-              ...{ ...at, dy: radius(node) + 8, lineAnchor: "top", lineWidth: 10, fontSize: 12 },
-              ...{ fill: "currentColor", stroke: "var(--card)", strokeWidth: 4 },
-              text: () => clip(node.basin.label, 40),
-            }),
-          ),
+          text(nodes, { ...at, text: ({ basin }: Node) => basin.id, fontWeight: 600 }),
         ],
       };
     },

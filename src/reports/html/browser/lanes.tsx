@@ -2,10 +2,10 @@
 import { axisY, rect, ruleY, text } from "@observablehq/plot";
 import { useCallback, useMemo } from "preact/hooks";
 import { clip } from "../../../text/text";
-import type { AgentData } from "../report-page";
+import { isTroubled } from "../../regime-runs";
 import { Chart, nearest } from "./chart";
-import { Badges, colourOf, heightOf, isTroubled } from "./regimes";
-import { type Selection, steersOf } from "./selection";
+import { Badges, colourOf, heightOf } from "./regimes";
+import { type AgentData, regimeOf, type Selection, steersOf } from "./selection";
 
 const LANE_HEIGHT = 34;
 const NAME_PIXELS = 100;
@@ -24,6 +24,9 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
   const draw = useCallback(
     (width: number) => {
       const steered = cells.filter(({ agent, step }) => steersOf(agent).some((steer) => steer.step === step.n));
+      const noted = cells.filter(({ agent, step }) =>
+        agent.findings.some((each) => each.step === step.n && !each.steers),
+      );
       const named = agents.length > 1;
       const room = width < 600 ? 10 : 24;
       const name = ({ agentId, title }: AgentData) => (agentId === null ? "Main agent" : clip(title ?? agentId, room));
@@ -32,7 +35,7 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
       const needed = Math.ceil((NAME_PIXELS * cells.length) / width);
       const labelled = cells.filter(({ x, agent, step }) => {
         const isAlike = (cell?: Cell) => cell?.agent === agent && cell.step.regime === step.regime;
-        if (!isTroubled(step.regime) || isAlike(cells[x + 1])) return false;
+        if (!isTroubled(regimeOf(step)) || isAlike(cells[x + 1])) return false;
         return x + 1 >= needed && cells.slice(x + 1 - needed, x).every(isAlike);
       });
       return {
@@ -55,8 +58,8 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
             x1: "x",
             x2: ({ x }: Cell) => x + 1,
             y1: ({ lane }: Cell) => lane + 0.9,
-            y2: ({ lane, step }: Cell) => lane + 0.9 - 0.62 * heightOf(step.regime),
-            fill: ({ step }: Cell) => colourOf(step.regime),
+            y2: ({ lane, step }: Cell) => lane + 0.9 - 0.62 * heightOf(regimeOf(step)),
+            fill: ({ step }: Cell) => colourOf(regimeOf(step)),
             insetRight: roomy ? 1 : -0.5,
             r: roomy ? 1.5 : 0,
           }),
@@ -66,7 +69,13 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
             y: ({ lane }: Cell) => lane + 0.6,
             text: ({ step }: Cell) => step.regime,
             fill: "var(--card)",
-            stroke: ({ step }: Cell) => colourOf(step.regime),
+            stroke: ({ step }: Cell) => colourOf(regimeOf(step)),
+          }),
+          text(noted, {
+            x: ({ x }: Cell) => x + 0.5,
+            y: ({ lane }: Cell) => lane + 0.08,
+            text: () => "●",
+            fontSize: 9,
           }),
           text(steered, { x: ({ x }: Cell) => x + 0.5, y: ({ lane }: Cell) => lane + 0.08, text: () => "▼" }),
         ],
@@ -95,11 +104,12 @@ export function Lanes({ agents, selection }: { agents: AgentData[]; selection: S
       />
       <div class="row">
         <span class="legend">
-          <Badges regimes={cells.map(({ step }) => step.regime)} />
-          <span>▼ steer</span>
+          <Badges regimes={cells.flatMap(({ step }) => step.regime ?? [])} />
+          <span>▼ steer (a warning to the agent)</span>
+          <span>● other finding</span>
         </span>
         <span class="hint keys">
-          <kbd>←</kbd> <kbd>→</kbd> step <kbd>n</kbd> <kbd>p</kbd> steer
+          <kbd>←</kbd> <kbd>→</kbd> step <kbd>n</kbd> <kbd>p</kbd> finding
           {agents.length > 1 && (
             <>
               <kbd>a</kbd> agent

@@ -5,6 +5,7 @@ import { Report } from "./report";
 import "./page.css";
 import "./charts.css";
 import "./lists.css";
+import "./session.css";
 
 const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
 

@@ -1,93 +1,134 @@
-import { dot, lineY, ruleY } from "@observablehq/plot";
-import { useCallback, useState } from "preact/hooks";
-import { day, many } from "../../wording";
+// The memory: how the work moved month by month, and what has been learnt from it. A part that is empty is left out.
+import { useState } from "preact/hooks";
+import { day, dotted, many } from "../../wording";
 import type { MemoryPageData } from "../memory-page";
-import { BasinGraph, percent } from "./basin-graph";
-import { Card, Chart } from "./chart";
+import { useTitle } from "./address";
+import { BasinGraph } from "./basin-graph";
+import { Card } from "./chart";
+import { MonthTable } from "./months";
+import { Prose, ShortList } from "./parts";
+
+type Basin = MemoryPageData["basins"][number];
 
 export function Memory({ data }: { data: MemoryPageData }) {
-  const heaviestFirst = data.basins.toSorted((a, b) => b.weight - a.weight);
-  const [chosen, choose] = useState(heaviestFirst[0]);
-  if (!chosen) return <h1>The memory has no basins yet</h1>;
-  const linked = heaviestFirst.filter(({ id }) =>
-    data.connections.some(({ from, to }) => (from === id && to === chosen.id) || (to === id && from === chosen.id)),
-  );
+  const { basins, connections, projects, habits, traps, checks } = data;
+  const [chosen, choose] = useState<Basin>();
+  useTitle("Memory");
+  if (basins.length + projects.length + habits.length + traps.length === 0)
+    return (
+      <>
+        <h1>The memory is empty</h1>
+        <p>
+          It learns as sessions end, and <code>attractor memory ingest --all</code> reads your past ones.
+        </p>
+      </>
+    );
+  const areas = basins.filter(({ months }) => Object.keys(months).length > 0);
+  function reveal(basin: Basin) {
+    choose(basin);
+    document.getElementById(`basin-${basin.id}`)?.scrollIntoView({ block: "center" });
+  }
   return (
     <>
-      <h1>{many(data.basins.length, "basin")}</h1>
-      <p class="lead">Lasting areas of work. A basin's weight follows how much attention it gets.</p>
-      <div class="columns">
-        <Card title="Connections" hint="A circle's area is its basin's weight.">
-          <BasinGraph data={data} chosen={chosen} choose={choose} />
+      <h1>What the memory holds</h1>
+      {projects.length > 0 && (
+        <Card title="Projects, month by month" hint="The number of sessions.">
+          <MonthTable rows={projects} all={[...projects, ...areas]} />
         </Card>
-        <Card title="By weight">
-          {heaviestFirst.map((basin) => (
-            <button
-              key={basin.id}
-              type="button"
-              class="basin"
-              aria-pressed={basin === chosen}
-              onClick={() => choose(basin)}
-            >
-              <span>{basin.label}</span>
-              <span class="bar">
-                <i style={{ width: percent(basin.weight) }} />
-              </span>
-              <span class="number">{percent(basin.weight)}</span>
-            </button>
-          ))}
+      )}
+      {areas.length > 0 && (
+        <Card title="Areas of work, month by month" hint="The number of conversations. One may touch several areas.">
+          <MonthTable rows={areas} all={[...projects, ...areas]} />
         </Card>
-        <Card title="History" hint={`The weight of ${chosen.label} at each snapshot, with the others in grey.`}>
-          {data.history.length > 1 ? <History data={data} id={chosen.id} /> : <p>There is no history to draw yet.</p>}
-        </Card>
-        <section class="card details" aria-live="polite">
-          <h2>{chosen.label}</h2>
-          <p>{chosen.description}</p>
-          <p class="chips">
-            {chosen.keywords.map((keyword) => (
-              <code key={keyword}>{keyword}</code>
-            ))}
-          </p>
-          <p class="chips">
-            <span class="hint">{linked.length > 0 ? "Connected to" : "Not connected to another basin."}</span>
-            {linked.map((basin) => (
-              <button key={basin.id} type="button" onClick={() => choose(basin)}>
-                {basin.label}
-              </button>
-            ))}
-          </p>
+      )}
+      <Lessons title="Habits: what you keep asking for" lessons={habits} />
+      <Lessons title="Traps: mistakes that agents keep making" lessons={traps} />
+      <Lessons title="Checks: how each project is tested" lessons={checks} />
+      {basins.length > 0 && (
+        <section class="section">
+          <h2>Areas of work</h2>
+          <p class="lead">Also called basins. A bar shows how much attention one has had lately.</p>
+          <div class={connections.length > 0 ? "columns" : "stack"}>
+            <div class="card list">
+              {basins.map((basin, i) => (
+                <BasinRow key={basin.id} {...{ basin, data }} rank={i + 1} isOpen={basin === chosen} choose={choose} />
+              ))}
+            </div>
+            {connections.length > 0 && (
+              <Card title="Connections" hint="Areas that come up together, by their numbers in the list.">
+                <BasinGraph data={data} chosen={chosen} choose={reveal} />
+              </Card>
+            )}
+          </div>
         </section>
-      </div>
+      )}
     </>
   );
 }
 
-/** Snapshots come in bursts, so they are spaced evenly and not by the clock. */
-function History({ data: { history }, id }: { data: MemoryPageData; id: string }) {
-  const draw = useCallback(
-    (width: number) => {
-      const rows = history.flatMap(({ basins }, snapshot) => basins.map((basin) => ({ ...basin, snapshot })));
-      const own = rows.filter((row) => row.id === id);
-      const at = { x: "snapshot", y: "weight" };
-      const every = Math.ceil(history.length / Math.max(1, Math.floor(width / 110)));
-      return {
-        height: 240,
-        marginRight: 32,
-        x: {
-          label: null,
-          ticks: [...history.keys()].filter((i) => i % every === 0),
-          tickFormat: (i: number) => day(new Date(history[i]?.timestamp ?? 0).getTime()),
-        },
-        y: { label: null, grid: true, nice: true, ticks: 4, tickSize: 0, tickFormat: percent },
-        marks: [
-          ruleY([0], { strokeOpacity: 0.3 }),
-          lineY(rows, { ...at, z: "id", strokeOpacity: 0.2, strokeWidth: 1.25 }),
-          lineY(own, { ...at, stroke: "var(--accent)", strokeWidth: 2.5 }),
-          dot(own, { ...at, fill: "var(--accent)", r: 3.5 }),
-        ],
-      };
-    },
-    [history, id],
+const Lessons = ({ title, lessons }: { title: string; lessons: MemoryPageData["habits"] }) =>
+  lessons.length > 0 && (
+    <section class="section">
+      <h2>{title}</h2>
+      <ShortList
+        items={lessons}
+        first={5}
+        row={({ line, where, sessions, last }) => (
+          <p class="lesson">
+            <span>
+              <Prose text={line} />
+            </span>
+            <span class="hint">
+              {dotted(
+                where,
+                sessions !== undefined && many(sessions, "session"),
+                last && `last on ${day(Date.parse(last))}`,
+              )}
+            </span>
+          </p>
+        )}
+      />
+    </section>
   );
-  return <Chart label="Weights over time" draw={draw} />;
+
+interface RowProps {
+  basin: Basin;
+  data: MemoryPageData;
+  rank: number;
+  isOpen: boolean;
+  choose(basin: Basin | undefined): void;
+}
+
+/** Its details open in place, so that they are on the screen. */
+function BasinRow({ basin, data: { basins, connections }, rank, isOpen, choose }: RowProps) {
+  const linked = basins.filter(({ id }) =>
+    connections.some(({ from, to }) => (from === id && to === basin.id) || (to === id && from === basin.id)),
+  );
+  return (
+    <div id={`basin-${basin.id}`}>
+      <button type="button" class="basin" aria-expanded={isOpen} onClick={() => choose(isOpen ? undefined : basin)}>
+        <span class="number hint">{rank}</span>
+        <span>{basin.label}</span>
+        <span class="bar">
+          <i style={{ width: `${(100 * basin.weight) / (basins[0]?.weight || 1)}%` }} />
+        </span>
+      </button>
+      {isOpen && (
+        <div class="details">
+          {basin.description && <p>{basin.description}</p>}
+          <p class="chips">
+            {basin.keywords.map((keyword) => (
+              <code key={keyword}>{keyword}</code>
+            ))}
+          </p>
+          <p class="hint">
+            {dotted(
+              basin.conversations > 0 && many(basin.conversations, "conversation"),
+              linked.length > 0 && `connected to ${linked.map(({ label }) => label).join(", ")}`,
+            )}
+          </p>
+        </div>
+      )}
+    </div>
+  );
 }

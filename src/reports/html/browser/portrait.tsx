@@ -1,9 +1,9 @@
 import { dot, gridX, gridY, line, text } from "@observablehq/plot";
 import { useCallback } from "preact/hooks";
-import type { StepData } from "../report-page";
+import { isTroubled } from "../../regime-runs";
 import { Card, Chart, nearest, type Scales } from "./chart";
-import { colourOf, isTroubled, symbolOf } from "./regimes";
-import { goalAt, type Selection, sightingAt, steersOf, stepsAt } from "./selection";
+import { colourOf, symbolOf } from "./regimes";
+import { goalAt, regimeOf, type Selection, type StepData, steersOf } from "./selection";
 
 type Placed = { point?: number[] };
 
@@ -19,10 +19,11 @@ function extent(values: number[]): number[] {
 }
 
 export function Portrait(selection: Selection) {
-  const { agent, step, choose } = selection;
+  const { agent, step, finding, choose } = selection;
   const draw = useCallback(
     (width: number) => {
-      const { steps, goals } = agent;
+      const { drawn: steps, geometry: { goals = [] } = {} } = agent;
+      const steered = steps.filter(({ n }) => steersOf(agent).some((steer) => steer.step === n));
       const places = [...steps, ...goals];
       const size = steps.length > 400 ? 0.6 : steps.length > 40 ? 1 : 1.3;
       const halo = { fill: "currentColor", stroke: "var(--card)", strokeWidth: 4 };
@@ -39,16 +40,21 @@ export function Portrait(selection: Selection) {
           line(steps, { ...at, strokeWidth: 1, strokeOpacity: Math.min(0.2, 1 / Math.sqrt(steps.length + 40)) }),
           dot(steps, {
             ...at,
-            r: ({ regime }: StepData) => size * (isTroubled(regime) ? 6.5 : 5.5),
-            symbol: ({ regime }: StepData) => symbolOf(regime),
-            fill: ({ regime }: StepData) => colourOf(regime),
+            r: (each: StepData) => size * (isTroubled(regimeOf(each)) ? 6.5 : 5.5),
+            symbol: (each: StepData) => symbolOf(regimeOf(each)),
+            fill: (each: StepData) => colourOf(regimeOf(each)),
             stroke: "var(--card)",
             strokeWidth: 0.75,
-            sort: ({ regime }: StepData) => Number(isTroubled(regime)),
+            sort: (each: StepData) => Number(isTroubled(regimeOf(each))),
           }),
-          text(steps.slice(0, 1), { ...at, ...halo, dy: 18, text: () => "start" }),
+          text(steps.slice(0, 1), {
+            ...at,
+            ...halo,
+            dy: 18,
+            text: ({ n }: StepData) => (n === 1 ? "start" : `step ${n}`),
+          }),
 
-          text(stepsAt(agent, steersOf(agent)), { ...at, ...halo, dy: -19, text: () => "▼" }),
+          text(steered, { ...at, ...halo, dy: -19, text: () => "▼" }),
         ],
       };
     },
@@ -56,12 +62,14 @@ export function Portrait(selection: Selection) {
   );
 
   function overlay({ x, y }: Scales) {
-    const index = agent.steps.indexOf(step);
-    const trail = agent.steps.slice(Math.max(0, index - TRAIL_STEPS), index + 1);
+    const index = agent.drawn.indexOf(step);
+    const trail = agent.drawn.slice(Math.max(0, index - TRAIL_STEPS), index + 1);
     const goal = goalAt(selection);
     const pixel = (place: Placed) => `${x(across(place))} ${y(up(place))}`;
-    const evidence = sightingAt(selection)?.evidence ?? [];
-    const flags = agent.checkpoints.toSorted((a, b) => Math.abs(a.step - step.n) - Math.abs(b.step - step.n));
+    const evidence = finding?.evidence ?? [];
+    const flags = agent.drawn
+      .filter(({ checkpoint }) => checkpoint)
+      .sort((a, b) => Math.abs(a.n - step.n) - Math.abs(b.n - step.n));
     return (
       <>
         {trail.slice(1).map((to, i) => (
@@ -72,12 +80,12 @@ export function Portrait(selection: Selection) {
             opacity={(0.8 * (i + 2)) / trail.length}
           />
         ))}
-        {agent.steps
+        {agent.drawn
           .filter(({ n }) => evidence.includes(n))
           .map((each) => (
             <circle key={each.n} class="evidence" r="10" transform={`translate(${pixel(each)})`} />
           ))}
-        {stepsAt(agent, flags.slice(0, NEAREST_CHECKPOINTS)).map((each) => (
+        {flags.slice(0, NEAREST_CHECKPOINTS).map((each) => (
           <text key={each.n} class="mark" dx="6" dy="-7" transform={`translate(${pixel(each)})`}>
             ⚑
           </text>
@@ -92,22 +100,33 @@ export function Portrait(selection: Selection) {
             </text>
           </g>
         )}
-        <circle class="cursor" r="12" transform={`translate(${pixel(step)})`} />
+        {(agent.geometry?.forks ?? []).flatMap((branches) =>
+          branches.flatMap(({ steps }, side) =>
+            agent.drawn
+              .filter(({ n }) => steps.includes(n))
+              .map((each) => (
+                <text key={each.n} class="mark" font-size="11" dx="-12" dy="4" transform={`translate(${pixel(each)})`}>
+                  {"AB"[side]}
+                </text>
+              )),
+          ),
+        )}
+        {step.point && <circle class="cursor" r="12" transform={`translate(${pixel(step)})`} />}
       </>
     );
   }
 
-  const share = Math.round(100 * (agent.explained ?? 0));
+  const share = Math.round(100 * (agent.geometry?.explained ?? 0));
   return (
     <Card
       title="Phase portrait"
-      hint={`Steps that are alike lie close together. This plane shows ${share}% of their spread.`}
+      hint={`Steps ${agent.drawn[0]?.n} to ${agent.drawn.at(-1)?.n}. Those that are alike lie close together, so a loop is a knot. This plane shows ${share}% of their spread.`}
     >
       <Chart
         label="Phase portrait"
         draw={draw}
         overlay={overlay}
-        onPick={({ x, y }) => choose(nearest(agent.steps, (each) => Math.hypot(x(across(each)), y(up(each)))).n)}
+        onPick={({ x, y }) => choose(nearest(agent.drawn, (each) => Math.hypot(x(across(each)), y(up(each)))).n)}
       />
       <span class="legend hint">
         <span>◯ chosen step, and the way there</span>
@@ -115,6 +134,12 @@ export function Portrait(selection: Selection) {
         <span>▼ steer</span>
         <span>⚑ checkpoint</span>
       </span>
+      {agent.geometry?.forks.map(([one, other], i) => (
+        <p key={i} class="fork">
+          <b>A fork</b> from step {one?.steps[0]}: the agent went by turns between A, <code>{one?.label}</code>, and B,{" "}
+          <code>{other?.label}</code>.
+        </p>
+      ))}
     </Card>
   );
 }

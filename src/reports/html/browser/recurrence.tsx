@@ -12,12 +12,12 @@ const STRIDE = 40;
 const SIDE = 340;
 
 export function Recurrence({ agent, step, choose }: Selection) {
-  const index = agent.steps.indexOf(step);
-  const start = Math.max(0, Math.min(agent.steps.length - SPAN, (Math.floor(index / STRIDE) - 1) * STRIDE));
-  const length = Math.min(SPAN, agent.steps.length);
+  const index = agent.drawn.indexOf(step);
+  const start = Math.max(0, Math.min(agent.drawn.length - SPAN, (Math.floor(index / STRIDE) - 1) * STRIDE));
+  const length = Math.min(SPAN, agent.drawn.length);
   const draw = useCallback(
     (width: number) => {
-      const steps = agent.steps.slice(start, start + length);
+      const steps = agent.drawn.slice(start, start + length);
       const cosines = similarityMatrix(steps.map(({ vector = "" }) => decodeVector(vector))).flat();
       const side = Math.min(width, SIDE + 40);
       const axis = {
@@ -56,11 +56,13 @@ export function Recurrence({ agent, step, choose }: Selection) {
       <Chart
         label="Recurrence plot"
         draw={draw}
-        overlay={({ x, y }) => (
-          <path class="cursor thin" d={`M${x(middle)} ${y(0)}V${y(length)}M${x(0)} ${y(middle)}H${x(length)}`} />
-        )}
+        overlay={({ x, y }) =>
+          index >= 0 && (
+            <path class="cursor thin" d={`M${x(middle)} ${y(0)}V${y(length)}M${x(0)} ${y(middle)}H${x(length)}`} />
+          )
+        }
         onPick={({ x }) => {
-          const shown = [...agent.steps.slice(start, start + length).entries()];
+          const shown = [...agent.drawn.slice(start, start + length).entries()];
           choose(nearest(shown, ([i]) => x(i + 0.5))[1].n);
         }}
       />

@@ -1,6 +1,6 @@
 // How a regime looks: a colour, and a shape and a height that say the same without it.
 import type { Regime } from "../../../detection/regime";
-import { BY_WEIGHT, type Run } from "../../regime-runs";
+import { BY_WEIGHT, isTroubled } from "../../regime-runs";
 
 const ring = (corners: number, radius = 1, turn = 0) =>
   Array.from({ length: corners }, (_, i) => {
@@ -33,8 +33,6 @@ export const symbolOf = (regime: Regime) => ({
 
 export const colourOf = (regime: Regime): string => `var(--${regime.toLowerCase()})`;
 
-export const isTroubled = (regime: Regime): boolean => BY_WEIGHT.indexOf(regime) > BY_WEIGHT.indexOf("CYCLING");
-
 /** As a share of a strip's height. */
 export const heightOf = (regime: Regime): number => (isTroubled(regime) ? 1 : regime === "CYCLING" ? 0.55 : 0.3);
 
@@ -53,16 +51,4 @@ export const Badges = ({ regimes }: { regimes: Regime[] }) => (
       <Badge key={regime} regime={regime} />
     ))}
   </>
-);
-
-export const Strip = ({ runs }: { runs: Run[] }) => (
-  <span class="strip">
-    {runs.map(([regime, length], i) => (
-      <i
-        key={i}
-        title={regime.toLowerCase()}
-        style={{ flex: length, height: `${100 * heightOf(regime)}%`, background: colourOf(regime) }}
-      />
-    ))}
-  </span>
 );

@@ -1,32 +1,56 @@
-// The chosen step, which every chart of a session shows and can change.
-import type { AgentData, StepData } from "../report-page";
+// A session's agents, and the chosen step, which every chart shows and can change.
+import type { Finding } from "../../replay/findings";
+import type { SessionReport } from "../../replay/overview";
+import type { ShownStep } from "../../replay/shown-steps";
+import type { AgentDetail, Geometry } from "../geometry";
+
+export type StepData = ShownStep & Partial<Geometry["steps"][number]>;
+
+export interface AgentData extends AgentDetail {
+  agentId: string | null;
+  title: string | null;
+  total: number;
+  steps: StepData[];
+  /** Those that have a place in the portrait. */
+  drawn: StepData[];
+  findings: Finding[];
+}
 
 export interface Choice {
   agent: AgentData;
   step: StepData;
+  /** The one that the step is being read for. */
+  finding?: Finding;
 }
 
 export interface Selection extends Choice {
   /** Goes to the nearest step that the page has. */
-  choose(n: number, agent?: AgentData): void;
+  choose(n: number, agent?: AgentData, finding?: Finding): void;
 }
 
-export const steersOf = ({ episodes }: AgentData) => episodes.flatMap(({ steers }) => steers);
-
-export const episodeAt = ({ agent, step }: Choice) =>
-  agent.episodes.findLast(({ from, to }) => from <= step.n && step.n <= to);
-
-/** The evidence as it stood at the chosen step or, early in an episode, when it first sufficed. */
-export function sightingAt(choice: Choice) {
-  const { from = 0, to = -1 } = episodeAt(choice) ?? {};
-  const sightings = choice.agent.sightings.filter(({ step }) => from <= step && step <= to);
-  return sightings.findLast(({ step }) => step <= choice.step.n) ?? sightings[0];
+/** None if the page had no room for the session's steps. */
+export async function loadAgents(session: SessionReport, position: number): Promise<AgentData[]> {
+  const block = document.getElementById(`steps-${position}`);
+  let json = block?.textContent ?? "[]";
+  if (block?.getAttribute("type") === "application/gzip") {
+    const packed = new Blob([Uint8Array.from(atob(json), (character) => character.charCodeAt(0))]);
+    json = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  }
+  return (JSON.parse(json) as AgentDetail[]).flatMap((detail, i) => {
+    const { agentId = null, title = null, steps: total = 0 } = session.agents[i] ?? {};
+    const figures = new Map(detail.geometry?.steps.map((each) => [each.n, each]));
+    const steps: StepData[] = detail.steps.map((step) => ({ ...step, ...figures.get(step.n) }));
+    const findings = session.findings.filter((finding) => finding.agentId === agentId);
+    const drawn = steps.filter(({ point }) => point);
+    return steps.length > 0 ? [{ ...detail, agentId, title, total, steps, drawn, findings }] : [];
+  });
 }
 
-export const goalAt = ({ agent, step }: Choice) => agent.goals.findLast(({ from }) => from <= step.n);
+export const steersOf = ({ findings }: AgentData) => findings.flatMap(({ steers = [] }) => steers);
 
-export const nameOf = ({ agentId }: AgentData): string => (agentId === null ? "Main agent" : `Subagent ${agentId}`);
+export const goalAt = ({ agent, step }: Choice) => agent.geometry?.goals.findLast(({ from }) => from <= step.n);
 
-/** The drawn steps at which these things happened. */
-export const stepsAt = ({ steps }: AgentData, marks: { step: number }[]): StepData[] =>
-  steps.filter(({ n }) => marks.some(({ step }) => step === n));
+export const nameOf = ({ agentId }: { agentId: string | null }): string =>
+  agentId === null ? "Main agent" : `Subagent ${agentId}`;
+
+export const regimeOf = ({ regime = "UNKNOWN" }: StepData) => regime;

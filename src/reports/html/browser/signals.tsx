@@ -1,11 +1,10 @@
 import { dot, lineY, type Markish, rect, ruleX, ruleY } from "@observablehq/plot";
 import { useCallback } from "preact/hooks";
 import { fixed } from "../../figures";
-import type { EpisodeReport } from "../../replay/agents";
-import type { StepData } from "../report-page";
+import type { Finding } from "../../replay/findings";
 import { Card, Chart, nearest } from "./chart";
 import { colourOf } from "./regimes";
-import type { Selection } from "./selection";
+import type { Selection, StepData } from "./selection";
 
 interface Series {
   name: string;
@@ -19,23 +18,34 @@ const curve: Series["marks"] = (steps, y) => [
 ];
 
 const GEOMETRY: Series[] = [
-  { name: "λ", meaning: "below 0 the moves are shrinking", value: ({ lambda }) => lambda, marks: curve },
-  { name: "Velocity", meaning: "0 is a standstill", value: ({ velocity }) => velocity, marks: curve },
+  {
+    name: "Return distance",
+    meaning: "how new the latest steps are; 0 is only going over old ground",
+    value: ({ returnDistance }) => returnDistance,
+    marks: curve,
+  },
+  { name: "λ", meaning: "below 0 the agent's moves are getting smaller", value: ({ lambda }) => lambda, marks: curve },
+  {
+    name: "Velocity",
+    meaning: "how far each step is from the last; 0 is a standstill",
+    value: ({ velocity }) => velocity,
+    marks: curve,
+  },
 ];
 
 const FAILURES: Series = {
   name: "Failures",
   meaning: "○ is a check that passed",
-  value: ({ failure, passed }) => failure?.size ?? (passed ? 0 : undefined),
+  value: ({ failures, result }) => failures ?? (result === "passed" ? 0 : undefined),
   marks(steps, y) {
-    const failed = steps.filter(({ failure }) => failure);
+    const failed = steps.filter(({ result }) => result === "failed");
     const r = steps.length > 400 ? 1.5 : 3;
     return [
       ruleY([1], { strokeOpacity: 0 }),
       ruleX(failed, { x: "n", y, stroke: "var(--stuck)" }),
       dot(failed, { x: "n", y, r, fill: "var(--stuck)" }),
       dot(
-        steps.filter(({ passed }) => passed),
+        steps.filter(({ result }) => result === "passed"),
         { x: "n", y, r, stroke: "var(--converging)", fill: "var(--card)" },
       ),
     ];
@@ -43,8 +53,8 @@ const FAILURES: Series = {
 };
 
 export const Signals = (selection: Selection) => (
-  <Card title="Over time" hint="Episodes are shaded.">
-    {[...(selection.agent.explained === null ? [] : GEOMETRY), FAILURES].map((series) => (
+  <Card title="Over time" hint="Stretches of trouble are shaded.">
+    {[...(selection.agent.geometry ? GEOMETRY : []), FAILURES].map((series) => (
       <Signal key={series.name} series={series} {...selection} />
     ))}
   </Card>
@@ -52,11 +62,12 @@ export const Signals = (selection: Selection) => (
 
 function Signal({ series, agent, step, choose }: Selection & { series: Series }) {
   const isLast = series === FAILURES;
+  const steps = agent.geometry ? agent.drawn : agent.steps;
   const draw = useCallback(() => {
-    const { steps, episodes } = agent;
+    const episodes = agent.findings.filter(({ regime }) => regime);
     const [first = 0, last = 0] = [steps[0]?.n, steps.at(-1)?.n];
     // One run with hundreds of failures must not flatten the rest.
-    const isSpiky = steps.some(({ failure }) => (failure?.size ?? 0) > 20);
+    const isSpiky = steps.some(({ failures = 0 }) => failures > 20);
     const wholeOnly = (value: number) => (Number.isInteger(value) ? String(value) : "");
     return {
       height: isLast ? 118 : 92,
@@ -78,9 +89,9 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
       color: { type: "identity" as const },
       marks: [
         rect(episodes, {
-          x1: ({ from }: EpisodeReport) => from - 0.5,
-          x2: ({ to }: EpisodeReport) => to + 0.5,
-          fill: ({ regime }: EpisodeReport) => colourOf(regime),
+          x1: ({ from }: Finding) => from - 0.5,
+          x2: ({ to }: Finding) => to + 0.5,
+          fill: ({ regime = "UNKNOWN" }: Finding) => colourOf(regime),
           fillOpacity: 0.12,
           clip: true,
         }),
@@ -88,7 +99,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
         ...series.marks(steps, series.value),
       ],
     };
-  }, [agent, series, isLast]);
+  }, [agent, steps, series, isLast]);
   const value = series.value(step);
   return (
     <>
@@ -101,8 +112,8 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
       <Chart
         label={`${series.name} over time`}
         draw={draw}
-        overlay={({ x }) => <path class="cursor thin" d={`M${x(step.n)} 6V86`} />}
-        onPick={({ x }) => choose(nearest(agent.steps, ({ n }) => x(n)).n)}
+        overlay={({ x }) => steps.includes(step) && <path class="cursor thin" d={`M${x(step.n)} 6V86`} />}
+        onPick={({ x }) => choose(nearest(steps, ({ n }) => x(n)).n)}
       />
     </>
   );

@@ -1,66 +1,76 @@
-import { spentLine } from "../../wording";
-import { Prose } from "./episode";
-import { Badge, colourOf } from "./regimes";
-import { episodeAt, goalAt, nameOf, type Selection, sightingAt, steersOf } from "./selection";
+import type { Finding } from "../../replay/findings";
+import { dotted } from "../../wording";
+import { FindingText, Prose, Tag, toneOf } from "./parts";
+import { Badge } from "./regimes";
+import { nameOf, type Selection, steersOf } from "./selection";
 
 export function StepPanel({ live, ...selection }: Selection & { live: boolean }) {
-  const { agent, step, choose } = selection;
-  const episode = episodeAt(selection);
-  const sighting = sightingAt(selection);
-  const goal = goalAt(selection);
+  const { agent, step, finding } = selection;
   const steer = steersOf(agent).find((each) => each.step === step.n);
-  const checkpoint = agent.checkpoints.find((each) => each.step === step.n);
+  const request = agent.steps.findLast(({ n, prompt }) => prompt && n <= step.n)?.prompt;
+  const showsTrouble = finding?.regime !== undefined && step.regime === finding.regime;
   return (
-    <section class="card step">
+    <section class="card step" aria-live="polite">
+      {finding && <Callout {...selection} finding={finding} />}
       <div class="row">
         <h2>
           Step {step.n} <span class="hint">of {agent.total}</span>
         </h2>
-        <Badge regime={step.regime} />
+        {showsTrouble && step.regime && <Badge regime={step.regime} />}
       </div>
-      <input
-        type="range"
-        aria-label="Step"
-        aria-valuetext={`Step ${step.n}`}
-        min={0}
-        max={agent.steps.length - 1}
-        value={agent.steps.indexOf(step)}
-        onInput={({ currentTarget }) => choose(agent.steps[currentTarget.valueAsNumber]?.n ?? 0)}
-      />
-      <div class="details" aria-live="polite">
-        <p class="hint">
-          {[step.tool, nameOf(agent), step.at && new Date(step.at).toLocaleString()].filter(Boolean).join(" · ")}
+      <p class="hint">{dotted(step.tool, nameOf(agent), step.at > 0 && new Date(step.at).toLocaleString())}</p>
+      <pre class="call">{step.label}</pre>
+      {step.text && !step.diff && <pre>{step.text}</pre>}
+      {step.diff && <Lines text={step.diff} classOf={(line) => ({ "-": "failed", "+": "passed" })[line.charAt(0)]} />}
+      {step.result === "failed" && <p class="failed">✗ {step.error ?? "It failed."}</p>}
+      {step.output && step.output !== step.error && (
+        <Lines
+          text={step.output}
+          classOf={(line) => (step.error && line.includes(step.error.slice(0, 60)) ? "call" : undefined)}
+        />
+      )}
+      {step.result === "passed" && <p class="passed">✓ The check passed.</p>}
+      {step.result === "refused" && <p>⊘ It was refused, and did not run.</p>}
+      {step.checkpoint && (
+        <p>
+          ⚑{" "}
+          {step.checkpoint === true
+            ? "Tests pass after edits: a state worth a checkpoint."
+            : `Checkpoint ${step.checkpoint}`}
         </p>
-        <pre class="call">{step.label}</pre>
-        {step.excerpt && <pre>{step.excerpt}</pre>}
-        {step.failure && <p class="failed">✗ {step.failure.line || "Failed"}</p>}
-        {step.passed && <p class="passed">✓ The check passed.</p>}
-        {checkpoint && (
-          <p>
-            ⚑ {checkpoint.id ? `Checkpoint ${checkpoint.id}` : "Tests pass after edits: a state worth a checkpoint."}
-          </p>
-        )}
-        {episode && (
-          <div class="callout" style={{ borderColor: colourOf(episode.regime) }}>
-            <h3>{steer ? `▼ The agent ${live ? "was" : "would have been"} told` : "Part of an episode"}</h3>
-            <p>
-              <Prose text={steer?.text ?? (sighting ?? episode).finding} />
-            </p>
-            <p class="chips">
-              <span class="hint">
-                {sighting?.step === step.n ? "Evidence" : `Evidence as of step ${sighting?.step ?? episode.to}`}
-              </span>
-              {(sighting ?? episode).evidence.map((n) => (
-                <button key={n} type="button" aria-pressed={n === step.n} onClick={() => choose(n)}>
-                  {n}
-                </button>
-              ))}
-            </p>
-            {!live && <p class="hint">The episode: {spentLine(episode)}.</p>}
-          </div>
-        )}
-        {goal && <p class="hint goal-text">★ Goal: {goal.text}</p>}
-      </div>
+      )}
+      {steer && (
+        <div class="steer">
+          <h3>▼ Steer: at this step the agent {live ? "was" : "would have been"} told</h3>
+          <Prose text={steer.text} />
+        </div>
+      )}
+      {request && <p class="hint request">The request: {request}</p>}
     </section>
   );
 }
+
+const Callout = ({ finding, step, choose }: Selection & { finding: Finding }) => (
+  <div class={`callout ${toneOf(finding)}`}>
+    <Tag finding={finding} />
+    <FindingText finding={finding} />
+    {finding.evidence.length > 1 && (
+      <p class="chips evidence-steps">
+        <span class="hint">Shown by steps</span>
+        {finding.evidence.map((n) => (
+          <button key={n} type="button" aria-pressed={n === step.n} onClick={() => choose(n)}>
+            {n}
+          </button>
+        ))}
+      </p>
+    )}
+  </div>
+);
+
+const Lines = ({ text, classOf }: { text: string; classOf(line: string): string | undefined }) => (
+  <pre class="output">
+    {text.split("\n").map((line, i) => (
+      <span key={i} class={classOf(line)}>{`${line}\n`}</span>
+    ))}
+  </pre>
+);
