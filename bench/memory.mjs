@@ -86,7 +86,7 @@ const memory = storeService(fileStore, localProposer(loadModel));
 const rows = {};
 const times = [];
 let [applied, before] = [0, []];
-for (const [i, { goal, steps, source }] of [...shuffled(cases), ...shuffled(cases)].entries()) {
+for (const [i, { goal, steps, source, title }] of [...shuffled(cases), ...shuffled(cases)].entries()) {
   const at = Date.UTC(2026, 0, 1) + i * 6 * 3_600_000;
   const files = steps.flatMap(({ tool, input }) => (/Edit|Write/.test(tool) && input.file_path) || []);
   const prompts = [goal, ...steps.map(({ prompt }) => prompt)].filter(Boolean);
@@ -95,7 +95,7 @@ for (const [i, { goal, steps, source }] of [...shuffled(cases), ...shuffled(case
     { role: "assistant", content: "", files, at },
   ];
   const start = performance.now();
-  if (!(await memory.ingest({ messages, project: source })).applied) continue;
+  if (!(await memory.ingest({ messages, project: source, title })).applied) continue;
   if (i < cases.length) times.push(performance.now() - start);
   if (++applied % 100 > 0) continue;
   const { basins } = await memory.state();

@@ -240,6 +240,13 @@ describe("habits", () => {
     expect(await habitsOf(saved)).toEqual([expect.toBeOneOf(texts)]);
   });
 
+  test("a request in another language, or a command, is one only if it is prose and was made in two projects", async () => {
+    const inProjects = (prompt, names) => names.map((name) => session([run("ls"), { prompt }], `/srv/${name}`));
+    expect(await habitsOf(inProjects("réponds toujours en français", ["a", "a", "a"]))).toEqual([]);
+    expect(await habitsOf(inProjects("réponds toujours en français", ["a", "a", "b"]))).toHaveLength(1);
+    expect(await habitsOf(inProjects("conda activate science311", ["a", "a", "b"]))).toEqual([]);
+  });
+
   test("the reason for a refusal counts", async () => {
     expect(await habitsOf(FORMATTER.map((reason) => session([refused(reason)])))).toHaveLength(1);
   });

@@ -31,7 +31,7 @@ export interface SessionPart {
   until?: number;
 }
 
-/** Enough of an edit to see its file, and of a result to see that something was found. */
+/** Enough of a result to see that something was found. */
 const GLANCE_CHARS = 300;
 
 export async function readSavedSession(
@@ -51,12 +51,14 @@ export async function readSavedSession(
       cwd: info.project ?? "",
       total: 0,
       failedAt: Number.NEGATIVE_INFINITY,
+      editedAt: 0,
       earlier: [],
     };
     agents.set(event.agentId, agent);
-    const { calls, steps } = event.type === "batch" ? readBatch(event, agent) : { calls: [], steps: [] };
+    const { calls = [], steps = [], edited = [] } = event.type === "batch" ? readBatch(event, agent) : {};
     if (event.at >= since) digester.add(event.type === "batch" ? { ...event, calls } : event, steps);
-    if (event.agentId === null) addToConversation(messages, event, steps);
+    for (const path of edited) digester.addEditedFile(path);
+    if (event.agentId === null) addToConversation(messages, event, edited);
   }
 
   for await (const event of readSaved(path, { bytes })) {
@@ -83,49 +85,48 @@ export async function readSavedSession(
 interface Agent {
   cwd: string;
   total: number;
-  /** The number of its latest step that went wrong. */
+  /** The number of its latest step that went wrong, and of its latest edit. */
   failedAt: number;
+  editedAt: number;
   /** Its latest steps that began a job or wrote a log, which a later call may read. */
   earlier: Step[];
 }
 
-function readBatch({ calls: all, at, cwd }: Batch, agent: Agent): { calls: ToolCall[]; steps: Step[] } {
+/**
+ * Most of a history is the files that agents looked at and the code that they wrote, and reading all that as steps
+ * would take most of the time. A look matters only just after a failure, and an edit only if it is the first since one.
+ */
+function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
   const folders = { before: agent.cwd, after: cwd ?? agent.cwd };
   const batch = agent.total + 1;
   agent.cwd = folders.after;
-  const read = all.flatMap((whole) => {
+  const read = { calls: [] as ToolCall[], steps: [] as Step[], edited: [] as string[] };
+  for (const call of all) {
     const n = ++agent.total;
-    const call = tellingPart(whole, agent);
-    if (!call) return [];
-    const step = readCall(call, { n, batch, at, folders, earlier: agent.earlier });
-    if (step.failure || shellComplaint(call.output)) agent.failedAt = n;
-    if (step.handles) agent.earlier = [...agent.earlier.slice(-4), { ...step, lineHashes: undefined }];
-    return [{ call, step }];
-  });
-  return { calls: read.map(({ call }) => call), steps: read.map(({ step }) => step) };
-}
+    const { kind, command, edits } = readIntent(call, agent.cwd);
+    if (!call.status) read.edited.push(...edits.map(({ path }) => path));
+    const complains = shellComplaint(call.output) !== undefined;
+    const mayFail = kind === "run" || kind === "wait" || (command !== undefined && agent.earlier.length > 0);
+    const mayFix = n - agent.failedAt <= LOOKAHEAD || (kind === "edit" && agent.editedAt < agent.failedAt);
+    if (!call.status && !complains && !mayFail && !mayFix) continue;
 
-/**
- * Most of a history is the files that agents looked at and the code that they wrote, and reading those as steps would
- * take most of the time. A look matters only just after a failure, and an edit only for its file.
- */
-function tellingPart(call: ToolCall, { total, failedAt, earlier }: Agent): ToolCall | undefined {
-  if (call.status || shellComplaint(call.output)) return call;
-  const { kind, command } = readIntent(call, "");
-  if (kind === "run" || kind === "wait" || (command !== undefined && earlier.length > 0)) return call;
-  if (kind !== "edit" && total - failedAt > LOOKAHEAD) return undefined;
-  const glance = (value: unknown) =>
-    typeof value === "string" && value.includes("\n") ? value.slice(0, GLANCE_CHARS) : value;
-  const input = Object.fromEntries(Object.entries(call.input).map(([name, value]) => [name, glance(value)]));
-  return { ...call, input, output: call.output.slice(0, GLANCE_CHARS) };
+    const isWhole = call.status || complains || mayFail;
+    const told = isWhole ? call : { ...call, output: call.output.slice(0, GLANCE_CHARS) };
+    const step = readCall(told, { n, batch, at, folders, earlier: agent.earlier });
+    if (step.failure || complains) agent.failedAt = n;
+    if (step.edits) agent.editedAt = n;
+    if (step.handles) agent.earlier = [...agent.earlier.slice(-4), { ...step, lineHashes: undefined }];
+    read.calls.push(told);
+    read.steps.push(step);
+  }
+  return read;
 }
 
 /** What the user and the main agent said, and which files were edited. */
-function addToConversation(messages: Message[], event: AgentEvent, steps: Step[]): void {
+function addToConversation(messages: Message[], event: AgentEvent, files: string[]): void {
   if ((event.type === "prompt" || event.type === "reply") && event.text) {
     messages.push({ role: event.type === "prompt" ? "user" : "assistant", content: event.text, at: event.at });
   }
-  const files = steps.flatMap(({ edits = [] }) => edits.map(({ path }) => path));
   const last = messages.at(-1);
   if (last && files.length > 0) last.files = [...(last.files ?? []), ...files];
 }

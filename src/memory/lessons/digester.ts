@@ -36,9 +36,14 @@ export class Digester {
       const call = calls[i];
       if (!call) continue;
       if (call.reason) this.hear(call.reason, "refusal", event.at);
-      for (const { path } of step.edits ?? []) this.editedNames.add(baseName(path));
+      for (const { path } of step.edits ?? []) this.addEditedFile(path);
       work.push(new Work(step, call));
     }
+  }
+
+  /** For an edit that is not given as a step. */
+  addEditedFile(path: string): void {
+    this.editedNames.add(baseName(path));
   }
 
   digest({ sessionId, project, workTree }: DigestedSession, title = ""): SessionDigest {

@@ -103,6 +103,8 @@ function changeText(before: string[], after: string[]): string | undefined {
   const change = difference(before, after);
   if (!change) return undefined;
   const { start, removed, added } = change;
+  // It is another command, or only asks how this one is used.
+  if (removed.length * 2 > before.length || added.includes("--help")) return undefined;
   // A message or a script belongs to its one occasion.
   if ([...removed, ...added].some((word) => /\s/.test(word))) return undefined;
   if (added.length === 0) return `It worked without ${commandCode(removed)}`;

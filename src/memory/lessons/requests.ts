@@ -99,6 +99,7 @@ function read(sentence: string, isTopic: (word: string) => boolean): { general: 
   if (namesThing || subjects.length > MAX_SUBJECT_WORDS || subjects.some(isTopic)) return undefined;
   if (firm) return { general: true, firm };
   // In a language that we have no word lists for, only its length tells a request from a yes.
-  const isForeign = !words.some(isFunctionWord) && new TextEncoder().encode(sentence).length > 20;
+  const isProse = !/[\d"`]/.test(sentence) && (words.length > 3 || /\P{ASCII}/u.test(words.join("")));
+  const isForeign = isProse && !words.some(isFunctionWord) && new TextEncoder().encode(sentence).length > 20;
   return practices.length > 0 || isForeign ? { general: false, firm } : undefined;
 }
