@@ -8,6 +8,8 @@ export interface Client {
   /** Absent for a format that only holds finished runs. */
   hooks?: Hooks;
   saved: SavedSessions;
+  /** Asks a model through the client's own program and login, with no tools. */
+  complete?(request: CompletionRequest): Promise<Completion>;
 }
 
 /** One call of a hook. */
@@ -73,4 +75,21 @@ export interface SavedSessions {
   subagentFiles?(path: string): string[];
   /** The ids of the sessions that are still going on. */
   running?(): string[];
+}
+
+export interface CompletionRequest {
+  system: string;
+  user: string;
+  model: string;
+  maxTokens: number;
+  maxRetries: number;
+  signal: AbortSignal;
+}
+
+export interface Completion {
+  text: string;
+  /** As the Messages API names it. */
+  stopReason?: string;
+  /** With the HTTP status, if the API was the cause. */
+  failure?: { message: string; status?: number };
 }

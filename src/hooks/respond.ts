@@ -34,7 +34,7 @@ export async function respond(call: HookCall, settings: Settings, { halts, helpe
     client: { runId: call.sessionId, pid: call.pid },
     onModelError: (error) => logError("model", error),
   };
-  if (!settings.persist) return respondFromTranscript(call, options);
+  if (!settings.persist) return withMemory(await respondFromTranscript(call, options), call, settings);
 
   const sessionId = await claimSessionId(call.sessionId, call.pid, project);
   const parent =
@@ -53,10 +53,14 @@ export async function respond(call: HookCall, settings: Settings, { halts, helpe
   if (green) startCheckpoint(call, sessionId, green);
   const stops = events.some(({ type }) => type === "final" || type === "end");
   if (stops && isRecorded && modelInstalled() && pendingSteps(monitor.store.read()) > 0) startJob("embed", sessionId);
-  const reply = replyTo(verdicts);
-  const boundary = events.find(({ type }) => type === "start" || type === "end");
-  if (boundary) await (await import("./hand-off")).tellMemory(call, settings, boundary);
-  return boundary?.type === "start" ? { ...reply, notice: startSession(settings, halts) } : reply;
+  const reply = await withMemory(replyTo(verdicts), call, settings);
+  return events.some(({ type }) => type === "start") ? { ...reply, notice: startSession(settings, halts) } : reply;
+}
+
+async function withMemory(reply: HookReply, call: HookCall, settings: Settings): Promise<HookReply> {
+  const boundary = call.events.find(({ type }) => type === "start" || type === "compaction" || type === "end");
+  const block = boundary && (await (await import("./hand-off")).tellMemory(call, settings, boundary));
+  return block ? { ...reply, context: [reply.context, block].filter(Boolean).join("\n") } : reply;
 }
 
 async function respondFromTranscript(call: HookCall, options: MonitorOptions): Promise<HookReply> {

@@ -72,3 +72,22 @@ test("a mistake of three sessions is told to a fourth that repeats it, and not i
   expect((await attractor(["context", "--traps"], { cwd })).stdout).toMatch(remedy);
   expect(await heard([ship, ship], scratchDir())).not.toContain("Earlier sessions");
 });
+
+test("with the context setting, the agent has the memory at the start and after a compaction, and once on resuming", async () => {
+  const cwd = scratchDir();
+  configure({ headless: true });
+  await session(topics.postgres[0], ["An index on the orders table would help."], { cwd });
+  await ingested();
+  configure({ context: true });
+  const block = (await attractor(["context", "--project", "--traps"], { cwd })).stdout.trim();
+  expect(block).toContain("Areas of work");
+  const copiesIn = ({ requests }) => requests.at(-1).text.split(block).length - 1;
+
+  const first = await session("Hello", ["Hello."], { cwd });
+  const resumed = (prompt, turns) => session(prompt, turns, { cwd, args: ["--resume", first.sessionId] });
+  expect([copiesIn(first), copiesIn(await resumed("Go on", ["Done."]))]).toEqual([1, 1]);
+  await resumed("/compact", ["<summary>We said hello.</summary>"]);
+  const compacted = await resumed("Go on again", ["Done."]);
+  expect(compacted.requests.at(-1).text).toContain("We said hello");
+  expect(copiesIn(compacted)).toBe(1);
+});

@@ -16,4 +16,5 @@ export const claudeCode: Client = {
     subagentFiles,
     running: () => runningClients().map(({ sessionId }) => sessionId),
   },
+  complete: async (request) => (await import("./completion")).complete(request),
 };

@@ -3,25 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { x } from "tinyexec";
+import type { Completion, CompletionRequest } from "../client";
 import { textOf } from "../content";
 import { findProgram } from "./program";
-
-export interface CompletionRequest {
-  system: string;
-  user: string;
-  model: string;
-  maxTokens: number;
-  maxRetries: number;
-  signal: AbortSignal;
-}
-
-export interface Completion {
-  text: string;
-  /** As the Messages API names it. */
-  stopReason?: string;
-  /** With the HTTP status, if the API was the cause. */
-  failure?: { message: string; status?: number };
-}
 
 interface PrintedEvent {
   type?: string;

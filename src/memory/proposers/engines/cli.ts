@@ -1,5 +1,5 @@
 // The client's own program as an engine.
-import { complete } from "../../../clients/claude-code/completion";
+import { CLIENTS } from "../../../clients/clients";
 import { ENGINE_DEFAULTS, type Engine, type EngineOptions, finishedText, statusFailure, timedOut } from "./engine";
 
 export function clientEngine(options: EngineOptions = {}): Engine {
@@ -7,6 +7,8 @@ export function clientEngine(options: EngineOptions = {}): Engine {
   return {
     name: "cli",
     async call(system, user, model, maxTokens) {
+      const complete = CLIENTS.find((client) => client.complete)?.complete;
+      if (!complete) throw new Error("no client can answer a prompt");
       const signal = AbortSignal.timeout(timeoutMs);
       const request = { system, user, model, maxTokens, maxRetries, signal };
       const { text, stopReason, failure } = await complete(request).catch((error: unknown) => {
