@@ -15,13 +15,15 @@ export const launcherPath = (): string => join(stageDir(), "bin", "attractor");
 export const installationPath = (): string => join(storeDir(), "install.json");
 
 const registrationSchema = z.object({
+  /** Absent for Claude Code. */
+  client: z.optional(z.string()),
   /** The client's settings file that names the plugin. */
   file: z.string(),
   /** Absent if the plugin is on for the user. */
   project: z.optional(z.string()),
   /** CLAUDE_CONFIG_DIR, for those who keep several profiles. */
   configDir: z.optional(z.string()),
-  /** The file's top-level keys before we came; null if there was no file. */
+  /** The file's keys before we came; null if there was no file. */
   keysBefore: z.nullable(z.array(z.string())),
 });
 

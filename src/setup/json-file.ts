@@ -1,7 +1,12 @@
 // JSON files that people edit by hand. One that does not parse is never written to.
+import { readFileSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, createScanner, type Edit, findNodeAtLocation, modify, parseTree } from "jsonc-parser";
+import { applyEdits, createScanner, type Edit, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
 import { isObject, parseCommentedJson } from "../files/commented-json";
+import { makePrivateDir, PRIVATE_FILE, readText } from "../files/files";
+import { replaceFile } from "../files/replace";
+import { followLinks } from "./links";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -17,6 +22,31 @@ export function parseObject(path: string, text = ""): JsonObject {
   }
   if (!isObject(value)) throw new Error(`${path} is not a JSON object, so it was left alone; correct it and try again`);
   return value;
+}
+
+/**
+ * Changes a client's settings; null removes the file. The client may change them first, in `byClient`. It reorders and
+ * reindents all of the file, so the changes are carried over to the text as the user had it.
+ */
+export async function changeJsonFile(
+  file: string,
+  amend: (settings: JsonObject) => JsonObject | null,
+  byClient?: () => Promise<void>,
+): Promise<void> {
+  const read = () => parseObject(file, readText(file));
+  read();
+  const target = followLinks(file);
+  const stats = statSync(target, { throwIfNoEntry: false });
+  const original = stats ? readFileSync(target, "utf8") : "";
+  // The client cannot write through a link whose target has no folder.
+  if (target !== file) makePrivateDir(dirname(target));
+  await byClient?.();
+  const amended = amend(read());
+  if (!amended) return rmSync(target, { force: true });
+  const text = withContents(original, amended);
+  if (text === readText(file)) return;
+  makePrivateDir(dirname(target));
+  replaceFile(target, text, stats?.mode ?? PRIVATE_FILE);
 }
 
 /** `text`, changed no more than it takes to hold `wanted`. Adding a key and then removing it gives the same bytes. */
@@ -51,12 +81,30 @@ const lineStartAt = (json: string, offset: number): string =>
 
 /** The library's own formatting would rewrite the neighbouring lines too. */
 function editPlain(json: string, path: string[], value: unknown): string {
+  const inList = Array.isArray(value) ? editList(json, path, value) : undefined;
+  if (inList) return inList;
   const edits = modify(json, path, value, {});
   const onOwnLine = (edit: Edit) => ({
     ...edit,
     content: edit.content.replace(/^,/, `,${lineStartAt(json, edit.offset)}`),
   });
   return applyEdits(json, edits.map(onOwnLine));
+}
+
+/** Leaves the items that a list starts with as they are written, if it still starts with them. */
+function editList(json: string, path: string[], wanted: unknown[]): string | undefined {
+  const tree = parseTree(json);
+  const list = tree && findNodeAtLocation(tree, path);
+  const items = list?.type === "array" ? (list.children ?? []) : [];
+  const endOf = (node: Node) => node.offset + node.length;
+  const changed = items.findIndex(
+    (item, i) => !isDeepStrictEqual(JSON.parse(json.slice(item.offset, endOf(item))), wanted[i]),
+  );
+  const kept = changed < 0 ? items.length : changed;
+  const [lastKept, last] = [items[kept - 1], items.at(-1)];
+  if (!lastKept || !last) return undefined;
+  const added = wanted.slice(kept).map((item) => `,${lineStartAt(json, lastKept.offset)}${JSON.stringify(item)}`);
+  return json.slice(0, endOf(lastKept)) + added.join("") + json.slice(endOf(last));
 }
 
 /** Keeps every comment, even one inside a value that goes. */

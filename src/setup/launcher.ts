@@ -5,7 +5,7 @@ import { cacheDir, storeDir } from "../files/paths";
 import { findPrograms } from "../files/programs";
 import { stageDir } from "./installation";
 import { followLinks } from "./links";
-import { shellPath } from "./shell";
+import { shellPath, windowsCommand } from "./shell";
 
 /** Folders that are on the PATH for one shell or one npm command only. */
 const PASSING = /multishell|node_modules|yarn--|xfs-/;
@@ -46,6 +46,12 @@ export function launch(root: string, node: string, role: Role, ...args: string[]
   return { command: node, args: [...preload, ...args] };
 }
 
+/** One line for a client's shell. With `exec`, the hook's parent is the client. */
+export function hookCommand(root: string, role: Role, bundle: string): string {
+  if (process.platform === "win32") return windowsCommand(join(root, "hooks", "start"), bundle);
+  return `exec /bin/sh ${shellPath(join(root, LAUNCH_SCRIPT))} ${role} ${shellPath(join(root, "dist", bundle))}`;
+}
+
 /** By their paths in the stage. */
 export function launchers(node: string): Record<string, string> {
   const cli = join(stageDir(), "dist", "cli.js");
@@ -64,6 +70,7 @@ export function launchers(node: string): Record<string, string> {
     ]),
     ...(process.platform === "win32" && {
       "bin/attractor.cmd": `@chcp 65001 >nul\r\n@${[command, ...args].map(forCmd).join(" ")} %*\r\n`,
+      "hooks/start.cmd": `@chcp 65001 >nul\r\n@${[command, ...args.slice(0, -1)].map(forCmd).join(" ")} "%~dp0..\\dist\\%1"\r\n`,
     }),
   };
 }

@@ -1,3 +1,4 @@
+import { CLIENTS } from "../../clients/clients";
 import { projectOf } from "../../files/projects";
 import { chooseSessionId, requireSession } from "../../sessions/sessions";
 import { loadSettings, MODES, type Mode } from "../../settings/settings";
@@ -49,6 +50,8 @@ export async function mode(
     default: "the default",
   }[now.modeSource];
   say(`${overridden ? "That is overridden here. " : ""}The mode is ${now.mode} (${origin}): ${MEANINGS[now.mode]}.`);
+  for (const { title, hooks } of now.mode === "halt" ? CLIENTS : [])
+    if (hooks?.halts === false) say(`${title} lets no hook stop its agent, so there it only steers.`);
 }
 
 /** A session that has been off all along has no file, but can still be given a mode. */

@@ -4,11 +4,11 @@ import { dirname } from "node:path";
 import { clientDir } from "../../clients/claude-code/environment";
 import { removeIfEmpty } from "../../files/files";
 import { launcherPath, NAME, PLUGIN_ID, projectRoot, type Registration, stageDir } from "../installation";
-import { type JsonObject, section } from "../json-file";
+import { changeJsonFile, type JsonObject, section } from "../json-file";
 import { shellPath, windowsCommand } from "../shell";
 import { runClient } from "./client";
 import { runsFromRelease, teamSettingsFile, userChoseRelease } from "./marketplace";
-import { changeSettings, effectiveSetting, readSettings, settingsFile } from "./settings";
+import { effectiveSetting, readSettings, settingsFile } from "./settings";
 
 const OUR_ENTRIES = { enabledPlugins: PLUGIN_ID, extraKnownMarketplaces: NAME };
 
@@ -48,11 +48,15 @@ export async function register(registration: Registration, withStatusLine: boole
     // Older clients work from a copy, which only this refreshes.
     await plugin("update", PLUGIN_ID);
   };
-  await changeSettings(registration.file, byClient, (settings) => {
-    if (hasOurStatusLine(settings)) section(settings, "statusLine").command = statusLineCommand();
-    if (withStatusLine) settings.statusLine ??= { type: "command", command: statusLineCommand() };
-    return settings;
-  });
+  await changeJsonFile(
+    registration.file,
+    (settings) => {
+      if (hasOurStatusLine(settings)) section(settings, "statusLine").command = statusLineCommand();
+      if (withStatusLine) settings.statusLine ??= { type: "command", command: statusLineCommand() };
+      return settings;
+    },
+    byClient,
+  );
 }
 
 /** The client forgets the marketplace for every project at once, so that waits for the `last` registration. */
@@ -65,15 +69,19 @@ export async function unregister(registration: Registration, last: boolean): Pro
     await plugin(["uninstall", PLUGIN_ID, ...scope(registration)]);
     if (last) await plugin(["marketplace", "remove", NAME], { ...registration, project: undefined });
   };
-  await changeSettings(file, byClient, (settings) => {
-    if (hasOurStatusLine(settings)) delete settings.statusLine;
-    for (const [key, entry] of Object.entries(OUR_ENTRIES)) {
-      const entries = section(settings, key);
-      delete entries[entry];
-      if (Object.keys(entries).length === 0 && !keysBefore?.includes(key)) delete settings[key];
-    }
-    return Object.keys(settings).length === 0 && !(existed && keysBefore) ? null : settings;
-  });
+  await changeJsonFile(
+    file,
+    (settings) => {
+      if (hasOurStatusLine(settings)) delete settings.statusLine;
+      for (const [key, entry] of Object.entries(OUR_ENTRIES)) {
+        const entries = section(settings, key);
+        delete entries[entry];
+        if (Object.keys(entries).length === 0 && !keysBefore?.includes(key)) delete settings[key];
+      }
+      return Object.keys(settings).length === 0 && !(existed && keysBefore) ? null : settings;
+    },
+    byClient,
+  );
   if (registration.project && !keysBefore) removeIfEmpty(dirname(file));
 }
 
