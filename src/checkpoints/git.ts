@@ -1,7 +1,6 @@
 // Runs git, on the user's repository or on our own. File names need not be UTF-8, so paths travel as bytes.
 import { execFile } from "node:child_process";
-import nodePath from "node:path";
-import which from "which";
+import { findPrograms } from "../files/programs";
 import { oneLine } from "../text/text";
 
 /** One character for each byte. */
@@ -26,19 +25,9 @@ export const joinPaths = (paths: Bytes[]): Bytes => paths.map((path) => `${path}
 
 export type Git = (args: string[], input?: Bytes) => Promise<Bytes>;
 
-/**
- * Where git may be. Given a bare name, Windows tries the working folder first, and so does any system for a relative
- * entry in PATH. That would run a program from the repository that is being saved.
- */
-export const gitCandidates = (variable: string, paths = nodePath): string[] =>
-  variable
-    .split(paths.delimiter)
-    .map((folder) => folder.replace(/^"(.*)"$/, "$1"))
-    .filter((folder) => paths.isAbsolute(folder))
-    .map((folder) => paths.join(folder, paths.sep === "/" ? "git" : "git.exe"));
-
 function findGit(): string {
-  const git = gitCandidates(process.env.PATH ?? "").find((path) => which.sync(path, { nothrow: true }));
+  // Without the extension, Windows could find a git.cmd, which only a shell can run.
+  const [git] = findPrograms(process.platform === "win32" ? "git.exe" : "git");
   if (!git) throw new Error("git failed: it is not installed");
   return git;
 }

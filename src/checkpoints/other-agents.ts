@@ -1,8 +1,7 @@
 // Whether somebody else's agent is at work in a work tree, and would have its files changed under it.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { clientsDir, runningClients } from "../clients/claude-code/running";
-import { transcriptsDir } from "../clients/claude-code/transcript-files";
+import type { Agent } from "../clients/client";
+import { CLIENTS } from "../clients/clients";
+import { surroundingSessionIds } from "../clients/surroundings";
 import { contains, covers } from "../files/folders";
 import { currentSessionId } from "../sessions/session-name";
 import { peek, readSession, sessionFiles } from "../sessions/sessions";
@@ -12,17 +11,10 @@ const ACTIVE_MS = 2 * 60_000;
 /** A session's main file is not written while it waits for a subagent. */
 const WAITING_MS = 2 * 60 * 60_000;
 
-interface Agent {
-  sessionId: string;
-  folder: string;
-}
-
 /** Their sessions. The caller's is never among them, and `author` only if its client says that it is busy. */
 export async function otherAgents(root: string, author: string | undefined): Promise<string[]> {
-  const own = [process.env.CLAUDE_CODE_SESSION_ID, currentSessionId()];
-  const busy = runningClients().flatMap(({ sessionId, cwd, status }) =>
-    status === "busy" ? [{ sessionId, folder: cwd }] : [],
-  );
+  const own = [...surroundingSessionIds(), currentSessionId()];
+  const busy = CLIENTS.flatMap(({ activity }) => activity?.busy() ?? []);
   const candidates = [...busy, ...recentlyActive().filter(({ sessionId }) => sessionId !== author)];
   const found = new Set<string>();
   for (const { sessionId, folder } of candidates) {
@@ -44,13 +36,10 @@ function recentlyActive(now = Date.now()): Agent[] {
     .filter(({ modifiedAt }) => now - modifiedAt < WAITING_MS)
     .flatMap(({ path }) => {
       const { sessionId = "", project } = peek(path) ?? {};
-      if (!project || isOfClient(sessionId, project)) return [];
+      if (!project || CLIENTS.some(({ activity }) => activity?.answersFor(sessionId, project))) return [];
       return now - lastCallAt(sessionId) < ACTIVE_MS ? [{ sessionId, folder: project }] : [];
     });
 }
-
-const isOfClient = (sessionId: string, project: string) =>
-  existsSync(clientsDir()) && existsSync(join(transcriptsDir(project), `${sessionId}.jsonl`));
 
 function lastCallAt(sessionId: string): number {
   try {

@@ -10,6 +10,20 @@ export interface Client {
   saved: SavedSessions;
   /** Asks a model through the client's own program and login, with no tools. */
   complete?(request: CompletionRequest): Promise<Completion>;
+  /** Absent if the client does not say which of its agents are at work. */
+  activity?: Activity;
+}
+
+export interface Agent {
+  sessionId: string;
+  folder: string;
+}
+
+export interface Activity {
+  /** The agents that are in the middle of a turn. */
+  busy(): Agent[];
+  /** Whether `busy` would list this session if it were. */
+  answersFor(sessionId: string, project: string): boolean;
 }
 
 /** One call of a hook. */

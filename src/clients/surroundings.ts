@@ -3,8 +3,10 @@ import { projectDir, sessionId } from "./claude-code/environment";
 import { runningClient, runningClients } from "./claude-code/running";
 import { sessionId as codexSessionId } from "./codex/environment";
 
-/** The client's own id for its session. If both are set, it is mostly Claude Code that has given Codex a job. */
-export const clientSessionId = (): string | undefined => codexSessionId() ?? sessionId();
+/** The clients' own ids for their sessions, innermost first. If both are set, it is mostly Claude Code that has given Codex a job. */
+export const surroundingSessionIds = (): string[] => [codexSessionId(), sessionId()].filter((id) => id !== undefined);
+
+export const clientSessionId = (): string | undefined => surroundingSessionIds()[0];
 
 /** The folder that the client's session began in, or else the current one. */
 export const workingProject = (): string => projectDir() ?? process.cwd();

@@ -5,6 +5,7 @@ import { cacheDir, storeDir } from "../files/paths";
 import { findPrograms } from "../files/programs";
 import { stageDir } from "./installation";
 import { followLinks } from "./links";
+import { nodeCopy } from "./node-copy";
 import { shellPath, windowsCommand } from "./shell";
 
 /** Folders that are on the PATH for one shell or one npm command only. */
@@ -36,14 +37,14 @@ function locations(): [variable: string, folder: string][] {
   return all.flatMap(([variable, folder, usual]) => (folder === usual ? [] : [[variable, folder]]));
 }
 
-/**
- * Starts Node with `args`, for the plugin in `root`. Windows has no shell that is both always there and quick enough
- * for a hook, so there it names `node` itself.
- */
-export function launch(root: string, node: string, role: Role, ...args: string[]): Invocation {
+/** Starts Node with `args`, for the plugin in `root`. */
+export function launch(root: string, role: Role, ...args: string[]): Invocation {
   if (process.platform !== "win32") return { command: "/bin/sh", args: [join(root, LAUNCH_SCRIPT), role, ...args] };
-  const preload = root === stageDir() && locations().length > 0 ? ["--require", join(root, LOCATIONS)] : [];
-  return { command: node, args: [...preload, ...args] };
+  if (root !== stageDir()) return { command: process.execPath, args };
+  return {
+    command: nodeCopy(),
+    args: [...(locations().length > 0 ? ["--require", join(root, LOCATIONS)] : []), ...args],
+  };
 }
 
 /** One line for a client's shell. With `exec`, the hook's parent is the client. */
@@ -55,8 +56,6 @@ export function hookCommand(root: string, role: Role, bundle: string): string {
 /** By their paths in the stage. */
 export function launchers(node: string): Record<string, string> {
   const cli = join(stageDir(), "dist", "cli.js");
-  const { command, args } = launch(stageDir(), node, "command", cli);
-  const forCmd = (path: string) => `"${path.replaceAll("%", "%%")}"`;
   const lines = (texts: string[]) => texts.map((text) => `${text}\n`).join("");
   return {
     [LOCATIONS]: lines(locations().map(([name, folder]) => `process.env.${name} ||= ${JSON.stringify(folder)};`)),
@@ -68,9 +67,22 @@ export function launchers(node: string): Record<string, string> {
       "#!/bin/sh",
       `exec /bin/sh ${shellPath(join(stageDir(), LAUNCH_SCRIPT))} command ${shellPath(cli)} "$@"`,
     ]),
-    ...(process.platform === "win32" && {
-      "bin/attractor.cmd": `@chcp 65001 >nul\r\n@${[command, ...args].map(forCmd).join(" ")} %*\r\n`,
-      "hooks/start.cmd": `@chcp 65001 >nul\r\n@${[command, ...args.slice(0, -1)].map(forCmd).join(" ")} "%~dp0..\\dist\\%1"\r\n`,
-    }),
+    ...(process.platform === "win32" && batchFiles(node, cli)),
+  };
+}
+
+function batchFiles(node: string, cli: string): Record<string, string> {
+  const quoted = (...words: string[]) => words.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
+  const lines = (...texts: string[]) => ["chcp 65001 >nul", ...texts].map((text) => `@${text}\r\n`).join("");
+  const { command, args } = launch(stageDir(), "command");
+  return {
+    // The command prefers the user's Node, since it could not replace or delete the copy while running on it.
+    "bin/attractor.cmd": lines(
+      "setlocal",
+      `set ${quoted(`ATTRACTORFLOW_NODE=${node}`)}`,
+      `if not exist "%ATTRACTORFLOW_NODE%" set ${quoted(`ATTRACTORFLOW_NODE=${command}`)}`,
+      `"%ATTRACTORFLOW_NODE%" ${quoted(...args, cli)} %*`,
+    ),
+    "hooks/start.cmd": lines(`${quoted(command, ...args)} "%~dp0..\\dist\\%1"`),
   };
 }

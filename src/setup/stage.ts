@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { asJson, packageFiles, pluginFiles } from "./claude-code/plugin";
 import { stageDir } from "./installation";
 import { launch, launchers, type Role } from "./launcher";
+import { copyNode } from "./node-copy";
 import { obstacles, ownNames, writePluginFolder } from "./plugin-folder";
 
 const MCP = ".mcp.json";
@@ -23,7 +24,7 @@ export const staleFiles = (root: string): string[] =>
 /** Works from the stage itself too, which is how an installation is repaired once the package has gone. */
 export function stage(node: string, withMcp: boolean): void {
   const start = (bundle: string, role: Role, ...args: string[]) =>
-    launch(stageDir(), node, role, join(stageDir(), "dist", bundle), ...args);
+    launch(stageDir(), role, join(stageDir(), "dist", bundle), ...args);
   const extra = Object.entries(launchers(node));
   // The server's name is short because it is part of each tool's, which may have 64 characters.
   if (withMcp) extra.push([MCP, asJson({ mcpServers: { mcp: start("cli.js", "command", "mcp") } })]);
@@ -34,5 +35,6 @@ export function stage(node: string, withMcp: boolean): void {
       `${stageDir()} holds files that are not ours, such as ${obstacle}; move them, or set ATTRACTORFLOW_HOME elsewhere`,
     );
   }
+  copyNode();
   writePluginFolder(stageDir(), files, BUNDLE);
 }

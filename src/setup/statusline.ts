@@ -1,5 +1,5 @@
 // One line for the client's status bar. It runs after every message, so it reads only this session's file.
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import * as z from "zod/mini";
 import { modelInstalled } from "../embedding/model";
 import { readHead } from "../files/files";
@@ -15,7 +15,6 @@ import { currentSessionId } from "../sessions/session-name";
 import { loadSettings } from "../settings/settings";
 import { count } from "../text/text";
 import { diskProblem } from "./disk";
-import { readInstallation } from "./installation";
 
 /** What the client sends, as far as we use it. */
 export interface BarInput {
@@ -56,9 +55,6 @@ function describe({ sessionId: clientSessionId, project, transcript }: BarInput)
   if (!persist) return line(mode, "storing nothing");
   const disk = diskProblem();
   if (disk) return broken(disk.brief);
-  // Elsewhere the hooks find another Node by themselves.
-  const node = process.platform === "win32" && readInstallation()?.node;
-  if (node && !existsSync(node)) return broken("Node has moved");
 
   const path = sessionId && trajectoryPath(sessionId);
   const trajectory = path ? readStored(path, UNCHECKED) : undefined;

@@ -6,7 +6,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { isWorkingFolder } from "../../src/checkpoints/apply";
-import { gitCandidates } from "../../src/checkpoints/git";
 import { takesInHome } from "../../src/checkpoints/work-tree";
 import { holdsPrivateKey, isSecretFile } from "../../src/redaction/secret-files";
 import { contents, put, repo, restore, stored, take } from "../support/repo";
@@ -139,8 +138,6 @@ test("a program named git in the project is never run", async () => {
   put(root, { git: { link: "/bin/false" }, "bin/git": { link: "/bin/false" } });
   vi.stubEnv("PATH", `.::bin:${process.env.PATH}`);
   expect((await take(root)).files).toBe(3);
-  const variable = '.;;bin;C:tools;"C:\\Program Files\\Git\\cmd";\\\\server\\bin';
-  expect(gitCandidates(variable, win32)).toEqual(["C:\\Program Files\\Git\\cmd\\git.exe", "\\\\server\\bin\\git.exe"]);
 });
 
 test("the working folder is recognised in Windows paths", () => {

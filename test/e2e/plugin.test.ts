@@ -69,7 +69,7 @@ async function expectNarrowPermissions(options) {
   });
   const { permission_denials: denials } = await unprivileged(api, "Explore", options);
   const { results, text } = api.requestsOf("FIND-A-WAY").at(-1);
-  expect(text).toContain("Earlier attempts at this task");
+  expect(text).toContain(read(join(ROOT, ".claude/agents/explorer-agent.md")).trim().split("\n").at(-1));
   expect(results.slice(0, OURS.length).filter(({ isError }) => isError)).toEqual([]);
   expect(results[0].text).toContain("STUCK");
   expect(denials.map(({ tool_input }) => tool_input.command)).toEqual(NOT_OURS);

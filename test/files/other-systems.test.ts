@@ -1,19 +1,24 @@
 // The logic for Windows and macOS, given their paths and their errors. Neither system runs here.
-import { renameSync } from "node:fs";
-import { join, win32 } from "node:path";
+import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import * as z from "zod/mini";
 import { systemProblem } from "../../src/embedding/system";
 import { candidates, findPrograms } from "../../src/files/programs";
 import { readStored, updateStored } from "../../src/files/stored-file";
+import { removeNodeCopy } from "../../src/setup/node-copy";
 import { windowsCommand } from "../../src/setup/shell";
-import { scratchDir } from "../support/scratch";
-import { write } from "../support/setup";
+import { stage } from "../../src/setup/stage";
+import { run } from "../support/run";
+import { ROOT, scratchDir } from "../support/scratch";
+import { inStore, read, write } from "../support/setup";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original();
   return { ...fs, renameSync: vi.fn(fs.renameSync) };
 });
+
+vi.mock("../../src/files/paths", async (original) => ({ ...(await original()), packageDir: () => ROOT }));
 
 const real = process.platform;
 const pretend = (value) => Object.defineProperty(process, "platform", { value });
@@ -38,8 +43,31 @@ test.each(["EPERM", "EBUSY", "EACCES"])(
   },
 );
 
+test("on Windows the installed hooks outlive the Node that installed them", async ({ onTestFinished }) => {
+  const { execPath } = process;
+  onTestFinished(() => void Object.assign(process, { execPath }));
+  const node = join(scratchDir(), "node.exe");
+  symlinkSync(execPath, node);
+  Object.assign(process, { execPath: node });
+  pretend("win32");
+  stage(node, false);
+  pretend(real);
+  rmSync(node);
+
+  const { command, args } = JSON.parse(read(inStore("plugin/hooks/hooks.json"))).hooks.PostToolBatch[0].hooks[0];
+  const tool_calls = [{ tool_use_id: "1", tool_name: "Bash", tool_input: { command: "ls" } }];
+  await run(command, args, {
+    input: JSON.stringify({ hook_event_name: "PostToolBatch", session_id: "s", tool_calls }),
+  });
+  expect(JSON.parse(read(inStore("sessions/s.json"))).total).toBe(1);
+  for (const name of ["bin/attractor.cmd", "hooks/start.cmd"]) expect(read(inStore("plugin", name))).toContain(command);
+
+  pretend("win32");
+  expect([removeNodeCopy(), existsSync(dirname(command))]).toEqual([true, false]);
+});
+
 test("programs come from the PATH's absolute folders alone", () => {
-  expect(candidates("claude", '.;;bin;"C:\\Program Files\\x";D:\\y', win32)).toEqual([
+  expect(candidates("claude", '.;;bin;C:tools;"C:\\Program Files\\x";D:\\y', win32)).toEqual([
     "C:\\Program Files\\x\\claude",
     "D:\\y\\claude",
   ]);

@@ -23,10 +23,6 @@ test.each([
   ["not recording: unreadable file", () => write(inStore("sessions/s.json"), "{")],
   ["not recording: unreadable file", () => write(inStore("sessions/s.json"), { version: 99 })],
   ["not recording: store unusable", () => write(inStore(), "a file")],
-  [
-    "not recording: Node has moved",
-    () => write(inStore("install.json"), { version: 1, node: inStore("gone"), registrations: [] }),
-  ],
   ["bad settings", () => write(inStore("config.json"), "{")],
   ["no model", () => Object.assign(process.env, { ATTRACTORFLOW_CACHE: scratchDir() })],
 ])("it shows %s", async (text, cause) => {

@@ -4,6 +4,7 @@ import { storeDir } from "../../files/paths";
 import { updateStored } from "../../files/stored-file";
 import { INSTALLATION_FORMAT, installationPath, projectRoot, stageDir } from "../../setup/installation";
 import { INSTALLERS, installerFor, registrationsOf } from "../../setup/installers";
+import { nodeCopy, removeNodeCopy } from "../../setup/node-copy";
 import { removeLink } from "../../setup/on-path";
 import { removePluginFolder } from "../../setup/plugin-folder";
 import { purge } from "../../setup/purge";
@@ -47,6 +48,7 @@ export async function uninstall(options: { client?: string; project?: boolean; p
 
   removeLink(installation?.link);
   removePluginFolder(stageDir());
+  if (!removeNodeCopy()) say(`${nodeCopy()} is in use; delete it once your sessions have ended.`);
   if (isOwnFile(installationPath())) rmSync(installationPath());
   say(chosen.length > 0 ? "Restart any open session, whose hooks are now gone." : "The plugin was not installed.");
   for (const line of installers.flatMap((installer) => installer.leftovers?.() ?? [])) say(line);

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Client } from "../client";
 import { hooks } from "./hooks";
-import { runningClients } from "./running";
+import { clientsDir, runningClients } from "./running";
 import { readTranscript } from "./transcript";
-import { foldersFor, projectsDir, subagentFiles } from "./transcript-files";
+import { foldersFor, projectsDir, subagentFiles, transcriptsDir } from "./transcript-files";
 
 export const claudeCode: Client = {
   name: "claude-code",
@@ -17,4 +19,10 @@ export const claudeCode: Client = {
     running: () => runningClients().map(({ sessionId }) => sessionId),
   },
   complete: async (request) => (await import("./completion")).complete(request),
+  activity: {
+    busy: () =>
+      runningClients().flatMap(({ sessionId, cwd, status }) => (status === "busy" ? { sessionId, folder: cwd } : [])),
+    answersFor: (sessionId, project) =>
+      existsSync(clientsDir()) && existsSync(join(transcriptsDir(project), `${sessionId}.jsonl`)),
+  },
 };

@@ -100,8 +100,6 @@ function eventsOf(payload: Payload, moment: Pick<AgentEvent, "agentId" | "at">, 
     }
     case "StopFailure":
       return [{ type: "abort", cause: "error", text: said || error, ...moment }];
-    case "Interrupt":
-      return [{ type: "abort", cause: "user", ...moment }];
     case "SessionEnd": {
       const byUser =
         /^(?:prompt_input_exit|clear|logout|resume)$/.test(payload.reason ?? "") || endsInterrupted(transcript);
@@ -122,7 +120,7 @@ function taskIn(transcript: string): string | undefined {
   }
 }
 
-/** Older clients have no hook for an interruption, but they note it in the transcript. */
+/** Newer clients have a hook for an interruption, but older ones refuse a whole plugin that names it. */
 function endsInterrupted(transcript: string): boolean {
   try {
     const tail = readEnds(transcript, LAST_RECORDS_BYTES);

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { x } from "tinyexec";
 import { readText } from "../../files/files";
 import { safeLine } from "../../redaction/safe-line";
-import { readInstallation, stageDir } from "../installation";
 import { launch } from "../launcher";
 import { pathProblem } from "../on-path";
 import { withScratchStore } from "../scratch-store";
@@ -17,8 +16,7 @@ const FAILURE = "FAIL sum.test.js\nAssertionError: expected 3 to be 4\nTests: 1 
 
 /** Runs Node as the hooks in `root` would. */
 function runNode(root: string, nodeArgs: string[], stdin = "", env = {}) {
-  const recorded = process.platform === "win32" && root === stageDir() ? readInstallation()?.node : undefined;
-  const { command, args } = launch(root, recorded ?? process.execPath, "command", ...nodeArgs);
+  const { command, args } = launch(root, "command", ...nodeArgs);
   if (!existsSync(command)) throw new Error(`the hooks run on ${command}, which is missing. ${REINSTALL}`);
   return x(command, args, { stdin, timeout: 10_000, nodePath: false, nodeOptions: { env } });
 }
