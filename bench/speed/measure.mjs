@@ -1,6 +1,6 @@
 // Runs processes in a scratch home, and reports figures against their targets.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "../support/source.mjs";
@@ -16,7 +16,7 @@ export function cleanUp() {
 export const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 export const CLI = join(ROOT, "dist/cli.js");
-export const hookScript = (name) => join(ROOT, `dist/hooks-${name}.js`);
+export const HOOK = join(ROOT, "dist/hooks-claude-code.js");
 
 /** A clean environment, so without NODE_EXTRA_CA_CERTS, which adds to every start of Node. */
 export const envOf = (home) => ({
@@ -25,20 +25,29 @@ export const envOf = (home) => ({
   ATTRACTORFLOW_CACHE: process.env.ATTRACTORFLOW_CACHE,
 });
 
-/** Wall time in ms. With `usage`, also CPU time in ms and peak memory in MB. */
-export function node(args, { home, cwd = home, input = "", usage = false }) {
-  const preload = usage ? ["-r", join(ROOT, "bench/speed/usage.cjs")] : [];
-  const options = { cwd, input, env: envOf(home), stdio: Array(usage ? 4 : 3).fill("pipe"), maxBuffer: 2 ** 30 };
-  const start = performance.now();
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...preload, ...args], options);
+/** The CPU time of the children that have ended, in ms. Linux counts it in hundredths of a second, so take a mean. */
+function childrenCpu() {
+  if (process.platform !== "linux") return Number.NaN;
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ").at(-1).split(" ").slice(13);
+  return (Number(user) + Number(system)) * 10;
+}
+
+/** Runs a program to its end. Returns its wall and CPU time in ms, and what it printed. */
+export function timed(command, args, { home, cwd = home, input = "", env, pipes = 3 }) {
+  const options = { cwd, input, env: { ...envOf(home), ...env }, stdio: Array(pipes).fill("pipe"), maxBuffer: 2 ** 30 };
+  const [cpuBefore, start] = [childrenCpu(), performance.now()];
+  const { status, stdout, stderr, output } = spawnSync(command, args, options);
   const ms = performance.now() - start;
-  if (status !== 0) throw new Error(`node ${args.join(" ")} exited with ${status}: ${stderr}`);
-  const used = usage && JSON.parse(output[3]);
-  return {
-    ms,
-    stdout: String(stdout),
-    ...(used && { cpu: (used.userCPUTime + used.systemCPUTime) / 1000, mb: used.maxRSS / 1024 }),
-  };
+  if (status !== 0) throw new Error(`${command} ${args.join(" ")} exited with ${status}: ${stderr}`);
+  return { ms, cpu: childrenCpu() - cpuBefore, stdout: String(stdout), output };
+}
+
+/** With `usage`, the CPU time is exact, and there is also the peak memory in MB. */
+export function node(args, { usage, ...options }) {
+  if (!usage) return timed(process.execPath, args, options);
+  const run = timed(process.execPath, ["-r", join(ROOT, "bench/speed/usage.cjs"), ...args], { ...options, pipes: 4 });
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(run.output[3]);
+  return { ...run, cpu: (userCPUTime + systemCPUTime) / 1000, mb: maxRSS / 1024 };
 }
 
 export const bare = (home) => node(["-e", "0"], { home }).ms;

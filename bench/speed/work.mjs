@@ -49,15 +49,13 @@ export function payload(home, fields) {
   return JSON.stringify({ session_id: "bench", cwd: home, ...fields });
 }
 
-export function batch(home, batched, fields) {
-  const tool_calls = batched.map(({ id, tool, input, output }) => ({
+export const claudeCalls = (batch) =>
+  batch.map(({ id, tool, input, output }) => ({
     tool_use_id: id,
     tool_name: tool,
     tool_input: input,
     tool_response: output,
   }));
-  return payload(home, { tool_calls, ...fields });
-}
 
 /** Writes a transcript until it has so many steps or bytes, and returns its steps. */
 export function writeTranscript(
