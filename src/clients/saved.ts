@@ -1,9 +1,10 @@
 // Finds and reads saved sessions, whichever client wrote them.
-import { createReadStream, existsSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { globSync } from "tinyglobby";
 import type { SavedEvent, SessionInfo } from "../events/events";
+import { readChunks } from "../files/chunks";
 import { listDir, readHead, readText } from "../files/files";
 import { projectOf } from "../files/projects";
 import type { Client } from "./client";
@@ -30,9 +31,9 @@ const HEAD_BYTES = 4096;
 
 /** Streams a file, a pipe or, for "-", standard input. The first event is always `session`. */
 export async function* readSaved(path: string, options: ReadOptions = {}): AsyncGenerator<SavedEvent> {
-  const { start, chunkBytes: highWaterMark = 512 * 1024, onUnreadable } = options;
+  const { start, chunkBytes = 512 * 1024, onUnreadable } = options;
   let stream: AsyncIterable<Buffer> | undefined = options.bytes && Readable.from([options.bytes]);
-  stream ??= path === "-" ? process.stdin : createReadStream(path, { start, highWaterMark });
+  stream ??= path === "-" ? process.stdin : readChunks(path, start, chunkBytes);
   const chunks = stream[Symbol.asyncIterator]();
   try {
     const first: Buffer[] = [];

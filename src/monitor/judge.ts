@@ -24,7 +24,8 @@ export function contextFor(trajectory: Trajectory, last: Step, given: Given, opt
   const isKin = last.kind === "state" ? (step: Step) => step.kind === "state" : isWork;
   const steps = trajectory.steps.filter((step) => step.n >= from && step.n <= last.n && isKin(step));
   const recent = steps.slice(-Math.max(RECENT_STEPS, options.window + 2));
-  return { ...given, last, steps: recent, goal, project, created: run.created, traps: options.traps ?? [] };
+  const { vectors, printed } = given;
+  return { vectors, printed, last, steps: recent, goal, project, created: run.created, traps: options.traps ?? [] };
 }
 
 export function assessStep(trajectory: Trajectory, step: Step, given: Given, options: Options): Assessment {
@@ -41,12 +42,12 @@ export function assessStep(trajectory: Trajectory, step: Step, given: Given, opt
     trajectory.steps.filter((each) => each.n >= trajectory.run.from && each.n <= step.n && isWork(each));
   const steps = context.steps.length < 3 ? inRun() : context.steps;
   const reading = steps.length < 3 ? tooFew(step.n - trajectory.run.from + 1) : healthyRegime(steps);
-  return { ...assess(context, options.muted), reading };
+  return Object.assign(assess(context, options.muted), { reading });
 }
 
 export function judge(trajectory: Trajectory, assessed: [RecordedStep, Assessment][], options: Options): Verdict {
   const steps = assessed.map(([step]) => step);
-  const verdict: Verdict = { ...silence(), steps, green: isGreen(trajectory, steps) };
+  const verdict: Verdict = Object.assign(silence(), { steps, green: isGreen(trajectory, steps) });
   let found: { episode: Episode; trouble: Evidence; step: Step } | undefined;
   for (const [step, { trouble: shown, reading, weakening }] of assessed) {
     const trouble = shown && options.muted?.includes(shown.kind) ? undefined : shown;

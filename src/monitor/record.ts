@@ -2,7 +2,7 @@
 import { openEpisode } from "../detection/episodes";
 import { addRequests, isFollowUp, isObjection, isSlashCommand, newGoal } from "../detection/goal";
 import { addStep, newRun } from "../detection/problems/run";
-import type { Batch, State } from "../events/events";
+import type { Batch, State, ToolCall } from "../events/events";
 import { withoutPrivate } from "../redaction/private";
 import { safeLine } from "../redaction/safe-line";
 import { REMEMBERED_STEPS, readCall } from "../steps/read-call";
@@ -88,8 +88,8 @@ export function recordCalls(trajectory: Trajectory, { calls, at, cwd, task, cont
   trajectory.total += Math.max(0, calls.length - MAX_BATCH);
   return calls.slice(-MAX_BATCH).map((call) => {
     const { steps: earlier, goal, run, agentId } = trajectory;
-    const status = call.status ?? (flagged.includes(call.id) ? "failed" : undefined);
-    const step = readCall({ ...call, status }, { n: trajectory.total + 1, batch, at, folders, earlier, goal });
+    const known: ToolCall = !call.status && flagged.includes(call.id) ? { ...call, status: "failed" } : call;
+    const step = readCall(known, { n: trajectory.total + 1, batch, at, folders, earlier, goal });
     addStep(run, step, earlier, agentId);
     run.ending = undefined;
     return append(trajectory, step);

@@ -1,4 +1,5 @@
 // Tokens that look random, whoever issued them. Names are made of words, and words of a few pairs of letters.
+import { matches } from "../text/text";
 import { PLACEHOLDER } from "./values";
 
 const MIN_LENGTH = 16;
@@ -102,7 +103,7 @@ function maskParts(candidate: string, at: number, text: string): string {
     }
     run = undefined;
   }
-  for (const { 0: part, index } of candidate.matchAll(PART)) {
+  for (const { 0: part, index } of matches(candidate, PART)) {
     const isLongHex = part.length >= 20 && HEX.test(part);
     const isWord = isPlain(part);
     if (isWord || isLongHex || (isPath && candidate[index - 1] === "/")) endRun();

@@ -17,13 +17,24 @@ function redactedStart(text: string, length: number, mask: (text: string) => str
   return `${safe.slice(0, judged).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** A session names the same few files and folders at nearly every step. */
+const redactedPaths = new Map<string, string>();
+const MAX_REMEMBERED_PATHS = 500;
+
+function rememberedPath(path: string): string {
+  if (redactedPaths.size === MAX_REMEMBERED_PATHS) redactedPaths.clear();
+  const safe = redactedPaths.get(path) ?? redactPath(path);
+  redactedPaths.set(path, safe);
+  return safe;
+}
+
 /**
  * Text as it may be stored: redacted, on one line, and at most `limit` long. It is redacted before it is cut,
  * because half a secret is not recognised as one. A path is cut at its start.
  */
 export function safeLine(text: string, limit: number, isPath = false): string {
   const bound = limit + MARGIN;
-  const safe = redactedStart(withoutPrivate(text).trim(), bound, isPath ? redactPath : redact);
+  const safe = redactedStart(withoutPrivate(text).trim(), bound, isPath ? rememberedPath : redact);
   const line = oneLine(safe, isPath ? bound : limit);
   return line.length > limit ? `…${line.slice(1 - limit)}` : line;
 }

@@ -1,4 +1,5 @@
 // Where secrets come from. A secret that is printed alone may look like any other word, so such output is not kept.
+import { matches } from "../text/text";
 import { secrecyOf } from "./names";
 import { isSecretFile } from "./secret-files";
 
@@ -98,7 +99,7 @@ function asksForSecret(words: string[]): boolean {
 /** Whether any part of a shell command names a secret file or variable, dumps the environment or fetches a secret. */
 export function printsSecrets(command: string): boolean {
   if (command.match(WORD)?.some(isSecretPath)) return true;
-  for (const [, expanded, capitals] of command.matchAll(VARIABLE))
+  for (const [, expanded, capitals] of matches(command, VARIABLE))
     if (isSecretVariable(expanded ?? capitals ?? "")) return true;
   if (command.includes("nv") && READS_ENVIRONMENT.test(command)) return true;
   const parts = command.replace(/\\\r?\n/g, " ").split(/\d?>|[\n;|&)`]|(?<!\w)\(/);
@@ -123,7 +124,7 @@ export function showsSecret(line: string): boolean {
   if (!start.includes(":") && !start.includes("=")) return false;
   const source = SOURCE.exec(start)?.[1];
   if (source && isSecretPath(source)) return true;
-  for (const { 1: name = "", index } of start.matchAll(ASSIGNMENT)) {
+  for (const { 1: name = "", index } of matches(start, ASSIGNMENT)) {
     // In the middle of a line, a name in small letters is an argument in someone's code.
     const isVariable = index === 0 || name === name.toUpperCase();
     if (isVariable && isSecretVariable(name)) return true;

@@ -1,4 +1,5 @@
 // Passwords that someone typed in a sentence: "the password is swordfish", "use hunter2 as the PIN".
+import { matches } from "../text/text";
 import { isFunctionWord, isRemark, isStandIn, isTechnical, looksLikePassword, PLACEHOLDER } from "./values";
 
 /** Nouns for something that a person chooses, which may be any word or number. */
@@ -170,7 +171,7 @@ export function redactSentences(text: string): string {
   if (!HINT.test(text)) return text;
   let safe = "";
   let copied = 0;
-  for (const { 0: noun, 1: chosen, 2: inScript, index } of text.matchAll(NOUN)) {
+  for (const { 0: noun, 1: chosen, 2: inScript, index } of matches(text, NOUN)) {
     // A test's result.
     if (noun === "PASS") continue;
     const end = index + noun.length;

@@ -8,7 +8,7 @@ const ISSUED = [
   /A[KS]IA[A-Z\d]{16,}/,
   /eyJ[\w-]{12,}(?:\.[\w-]+){0,4}/,
 ];
-const PREFIXES = ["sk-", "gh", "github_", "glpat", "xox", "k_live", "k_test", "AIza", "KIA", "SIA", "eyJ"];
+const HAS_PREFIX = /sk-|gh|github_|glpat|xox|k_live|k_test|AIza|KIA|SIA|eyJ/;
 // A token starts a word, or follows an escape such as \n, %3D or a terminal colour.
 const START = /(?<![A-Za-z\d](?<!\\[nrt]|%\w\w|[[;]\d\d?m))/;
 const TOKEN = new RegExp(`${START.source}(?:${ISSUED.map(({ source }) => source).join("|")}){1,8}`, "g");
@@ -97,12 +97,19 @@ const PLACES: [hints: string[], pattern: RegExp][] = [
   ],
 ];
 
+const HAS_HINT = new RegExp(
+  PLACES.flatMap(([hints]) => hints)
+    .join("|")
+    .replaceAll("(", "\\("),
+);
+
 const masked = (whole: string, lead: string, secret: string) => (isStandIn(secret) ? whole : lead + PLACEHOLDER);
 
 export function redactShapes(text: string): string {
   let safe = text.includes("PRIVATE KEY") ? text.replace(PRIVATE_KEY, PLACEHOLDER) : text;
-  if (PREFIXES.some((prefix) => safe.includes(prefix))) safe = safe.replace(TOKEN, PLACEHOLDER);
+  if (HAS_PREFIX.test(safe)) safe = safe.replace(TOKEN, PLACEHOLDER);
   const lower = safe.toLowerCase();
+  if (!HAS_HINT.test(lower)) return safe;
   for (const [hints, pattern] of PLACES)
     if (hints.some((hint) => lower.includes(hint))) safe = safe.replace(pattern, masked);
   return safe;

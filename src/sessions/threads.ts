@@ -37,6 +37,8 @@ type Answer = { value?: Vector | boolean; error?: string };
 const BYTES_PER_THREAD = 4_000_000;
 /** Each thread has a heap of its own, and together they must stay small. */
 const MAX_THREADS = 5;
+/** Nearly all that a thread makes is soon dropped, and costs nothing to collect if it never leaves the young heap. */
+const LIMITS = { maxYoungGenerationSizeMb: 96 };
 
 /**
  * Call this at the top level of a module. A thread loads the bundle that holds that module, and the same call then
@@ -102,7 +104,7 @@ async function* inThreads<Result>(
   let failure: unknown;
   let wake = () => {};
   const workers = Array.from({ length: threads }, () => {
-    const worker = new Worker(__filename, { workerData: assignment });
+    const worker = new Worker(__filename, { workerData: assignment, resourceLimits: LIMITS });
     worker.on("message", async (message: Message<Result>) => {
       if ("embed" in message) return worker.postMessage(await answer(model, message.embed));
       outcomes.set(message.index, message.outcome);

@@ -33,12 +33,14 @@ const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
 const STILL_RUNNING =
   /^(?:.*\n){0,2}?.{0,100}?(?:running (?:in background )?with (?:session )?ID:?|background \(?with ID:|still running \(session) ([\w-]+)(?:.{0,60}? (\/\S+\.output))?|<status>running</;
 
-export function readCall(call: ToolCall, { folders, earlier, goal, ...position }: CallContext): Step {
+export function readCall(call: ToolCall, { n, batch, at, folders, earlier, goal }: CallContext): Step {
   const moves = folders.before !== folders.after && /\b(?:cd|pushd|Set-Location) /.test(JSON.stringify(call.input));
   const intent = readIntent(call, moves ? folders.before : folders.after);
   const secret = isSecret(intent);
   const step: Step = {
-    ...position,
+    n,
+    batch,
+    at,
     id: call.id.slice(0, 200),
     tool: /^[\w-]{1,80}$/.test(call.tool) ? call.tool : safeLine(call.tool, 80),
     kind: intent.kind,
@@ -62,8 +64,8 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
   if (previous?.kind === "wait" && previous.lines === 0 && intent.edits.length === 0) intent.waits = true;
   const source = runBehind(intent, earlier);
   if (source) {
-    Object.assign(step, { kind: "run", label: source.label, call: source.call, action: source.action });
-    Object.assign(step, { folder: source.folder, origin: source.n });
+    const { label, call, action, folder } = source;
+    Object.assign(step, { kind: "run", label, call, action, folder });
     Object.assign(intent, { kind: "run", filtered: intent.job === undefined });
   }
 
@@ -97,8 +99,20 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
   const score = intent.kind === "run" && !secret ? readScore(lines, goal?.text ?? "") : undefined;
   const changes = edits.length > 0 || intent.rewrites || (intent.installs && !failure) || intent.kind === "delegate";
 
-  return Object.assign(step, {
+  // One literal with every field: merged objects become hash tables in V8, which slows each later look at a step.
+  return {
+    n,
+    batch,
+    at,
+    id: step.id,
+    tool: step.tool,
+    kind: step.kind,
     outcome,
+    label: step.label,
+    call: step.call,
+    action: step.action,
+    folder: step.folder,
+    origin: source?.n,
     text: edits[0]?.after && !secret ? safeLine(edits[0].after, 160) : undefined,
     files: orNone(files.slice(0, MAX_FILES).map(safePath)),
     terms: intent.query === undefined ? undefined : stems(intent.query.slice(0, 200)).map(hash),
@@ -125,7 +139,7 @@ export function readCall(call: ToolCall, { folders, earlier, goal, ...position }
     reassures: (outcome === "unknown" && reassures(lines)) || undefined,
     mayCheck: (!checks?.some(({ kind }) => kind === "test") && !failure && mayCheck(intent, call.tool)) || undefined,
     claimsTests: (intent.commits && claimsTests(intent.label)) || undefined,
-  });
+  };
 }
 
 /** The start of a call's output, fit to quote. It is worked out only when a steer needs it, and is not kept. */

@@ -31,6 +31,14 @@ export const count = (n: number, noun: string, plural = `${noun}s`): string => `
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** As `matchAll`, which copies its pattern on every call. The pattern is global, and matches no empty text. */
+export function matches(text: string, pattern: RegExp): RegExpExecArray[] {
+  const found: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) found.push(match);
+  return found;
+}
+
 /** 32-bit FNV-1a. Loading node:crypto would cost a hook more than all of its hashing does. */
 export function hash(text: string): number {
   let value = 0x811c9dc5;

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import {
   findAllSaved,
   findProjectSaved,
@@ -35,8 +34,6 @@ const MAX_FAULTS_SHOWN = 10;
 
 export async function replay(paths: string[], options: Options): Promise<void> {
   const { all, since, json, check, html } = options;
-  // On a machine with memory to spare, V8 lets the heap grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=25");
   const { capacity, window, muted } = loadSettings();
   const files = await chooseFiles(paths, options);
   if (files.length === 0 && check) process.exitCode = 1;

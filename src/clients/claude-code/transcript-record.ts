@@ -1,66 +1,77 @@
-// The parts of a transcript's records that we read, as every client since 1.0 has written them.
-import * as z from "zod/mini";
-import { lenient, toolInput } from "../content";
+// The parts of a transcript's records that we read, as every client since 1.0 has written them. A field of the wrong
+// type reads as absent. A history has millions of records, and a schema library took longer over them than JSON did.
 
-const text = lenient(z.string());
-const flag = lenient(z.boolean());
-const tokens = z.catch(z.number(), 0);
+type Fields = Record<string, unknown>;
 
-const block = z.object({
-  type: z.string(),
-  text,
-  id: text,
-  name: text,
-  input: z.optional(toolInput),
-  tool_use_id: text,
-  content: z.optional(z.unknown()),
-  is_error: flag,
+const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+const tokens = (value: unknown) => (typeof value === "number" ? value : 0);
+
+const readBlock = (block: Fields) => ({
+  type: block.type,
+  text: text(block.text),
+  id: text(block.id),
+  name: text(block.name),
+  input: isFields(block.input) ? block.input : {},
+  tool_use_id: text(block.tool_use_id),
+  content: block.content,
+  is_error: block.is_error === true,
 });
 
-const content = z.union([z.string(), z.array(block)]);
+export type Block = ReturnType<typeof readBlock>;
 
-const recordSchema = z.object({
-  type: z.string(),
-  subtype: text,
-  uuid: text,
-  parentUuid: text,
-  sessionId: text,
-  agentId: text,
-  cwd: text,
-  timestamp: text,
-  turnOrigin: text,
-  entrypoint: text,
-  isApiErrorMessage: flag,
-  isSidechain: flag,
-  isMeta: flag,
-  isCompactSummary: flag,
-  message: lenient(
-    z.object({
-      id: text,
-      model: text,
-      stop_reason: text,
-      content,
-      usage: lenient(
-        z.object({
-          input_tokens: tokens,
-          output_tokens: tokens,
-          cache_read_input_tokens: tokens,
-          cache_creation_input_tokens: tokens,
-        }),
-      ),
-    }),
-  ),
-  attachment: lenient(z.object({ type: z.string(), prompt: z.optional(content) })),
+const readContent = (content: unknown): string | Block[] | undefined =>
+  Array.isArray(content) ? content.filter(isFields).map(readBlock) : text(content);
+
+function readMessage({ id, model, stop_reason, content: given, usage }: Fields) {
+  const content = readContent(given);
+  if (content === undefined) return undefined;
+  return {
+    id: text(id),
+    model: text(model),
+    stop_reason: text(stop_reason),
+    content,
+    tokens: isFields(usage) ? readUsage(usage) : undefined,
+  };
+}
+
+const readUsage = (usage: Fields) => ({
+  input: tokens(usage.input_tokens),
+  output: tokens(usage.output_tokens),
+  cacheRead: tokens(usage.cache_read_input_tokens),
+  cacheWrite: tokens(usage.cache_creation_input_tokens),
+});
+
+const readRecord = (record: Fields) => ({
+  type: record.type,
+  subtype: text(record.subtype),
+  uuid: text(record.uuid),
+  parentUuid: text(record.parentUuid),
+  sessionId: text(record.sessionId),
+  agentId: text(record.agentId),
+  cwd: text(record.cwd),
+  timestamp: text(record.timestamp),
+  turnOrigin: text(record.turnOrigin),
+  entrypoint: text(record.entrypoint),
+  isApiErrorMessage: record.isApiErrorMessage === true,
+  isSidechain: record.isSidechain === true,
+  isMeta: record.isMeta === true,
+  isCompactSummary: record.isCompactSummary === true,
+  message: isFields(record.message) ? readMessage(record.message) : undefined,
+  attachment: isFields(record.attachment)
+    ? { type: record.attachment.type, prompt: readContent(record.attachment.prompt) }
+    : undefined,
   /** The last record of `--output-format stream-json`. */
-  result: text,
-  is_error: flag,
+  result: text(record.result),
+  is_error: record.is_error === true,
 });
 
-export type TranscriptRecord = z.infer<typeof recordSchema>;
+export type TranscriptRecord = ReturnType<typeof readRecord>;
 
-interface Unchecked {
+interface Unchecked extends Fields {
   type?: unknown;
-  data?: { type?: unknown; agentId?: unknown; message?: object };
+  data?: { type?: unknown; agentId?: unknown; message?: unknown };
   attachment?: { type?: unknown };
   session_id?: unknown;
   parent_tool_use_id?: unknown;
@@ -76,10 +87,11 @@ export function parseRecord(value: Unchecked): TranscriptRecord | undefined {
   const { type, data, attachment, session_id: sessionId, parent_tool_use_id: agentId } = value;
   // Some clients nest a subagent's records in the parent's file.
   if (type === "progress" && data?.type === "agent_progress") {
-    return recordSchema.safeParse({ ...data.message, isSidechain: true, agentId: data.agentId }).data;
+    if (!isFields(data.message) || !READ_TYPES.has(data.message.type)) return undefined;
+    return Object.assign(readRecord(data.message), { isSidechain: true, agentId: text(data.agentId) });
   }
   if (!READ_TYPES.has(type) && !(type === "attachment" && READ_ATTACHMENTS.has(attachment?.type))) return undefined;
-  if (sessionId === undefined || "parentUuid" in value) return recordSchema.safeParse(value).data;
+  if (sessionId === undefined || "parentUuid" in value) return readRecord(value);
   // The same records as `claude -p` prints them. A subagent is known there only by the call that started it.
   const renamed = {
     sessionId,
@@ -88,7 +100,7 @@ export function parseRecord(value: Unchecked): TranscriptRecord | undefined {
     isMeta: value.isSynthetic,
     isApiErrorMessage: Boolean(value.error),
   };
-  return recordSchema.safeParse({ ...value, ...renamed, entrypoint: "sdk-cli" }).data;
+  return readRecord({ ...value, ...renamed, entrypoint: "sdk-cli" });
 }
 
 /** The name that a model has given the session, or the user. */

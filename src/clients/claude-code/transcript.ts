@@ -7,7 +7,7 @@ import { textOf, wordsOf } from "../content";
 import { isHeadless } from "./environment";
 import { humanText, INTERRUPTED } from "./prompts";
 import { type Result, readResult } from "./results";
-import { parseRecord, type TranscriptRecord, titleIn } from "./transcript-record";
+import { type Block, parseRecord, type TranscriptRecord, titleIn } from "./transcript-record";
 
 type Moment = Pick<Reply, "agentId" | "at">;
 
@@ -24,6 +24,7 @@ interface Response {
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const MAX_EARLY_RESULTS = 64;
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 /** The client saves its own requests, such as the one for a summary, as if a subagent had made them. */
 const CLIENT_AGENT = /^a(?:compact|prompt_suggestion|side_question)-/;
 
@@ -165,37 +166,29 @@ class EventReader {
   }
 
   private addResponse(message: NonNullable<TranscriptRecord["message"]>, moment: Moment): void {
-    const { id, content, usage } = message;
+    const { id, content, tokens } = message;
     // The client's own stand-in for a reply that never came.
     if (message.model === "<synthetic>") return;
     let response = this.responses.get(moment.agentId);
     const continues = id !== undefined && response?.id === id;
-    const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
-    const calls = blocks.flatMap((block) => this.newCall(block));
+    const calls = typeof content === "string" ? [] : content.flatMap((block) => this.newCall(block));
     const repeated = id !== undefined && this.seen.has(id);
     if (repeated && calls.length === 0) return;
     if (!response || !continues) {
       this.close(moment.agentId, false);
-      const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-      response = { id, reply: { type: "reply", text: "", tokens, ...moment }, calls: [], at: moment.at };
-      this.responses.set(moment.agentId, response);
+      const { agentId, at } = moment;
+      response = { id, reply: { type: "reply", text: "", tokens: NO_TOKENS, agentId, at }, calls: [], at };
+      this.responses.set(agentId, response);
     }
     for (const call of calls) response.calls.push(call);
     const { reply } = response;
     response.unfinished = message.stop_reason === "tool_use" || message.stop_reason === "max_tokens";
-    reply.text = [reply.text, wordsOf(blocks)].filter(Boolean).join("\n");
-    if (!usage || repeated) return;
+    reply.text = [reply.text, wordsOf(content)].filter(Boolean).join("\n");
     // Each record of a response repeats the usage so far.
-    reply.tokens = {
-      input: usage.input_tokens,
-      output: usage.output_tokens,
-      cacheRead: usage.cache_read_input_tokens,
-      cacheWrite: usage.cache_creation_input_tokens,
-    };
+    if (tokens && !repeated) reply.tokens = tokens;
   }
 
-  private newCall(block: { type: string; id?: string; name?: string; input?: ToolCall["input"] }): ToolCall[] {
-    const { type, id, name, input = {} } = block;
+  private newCall({ type, id, name, input }: Block): ToolCall[] {
     if (type !== "tool_use" || !id || !name || this.seen.has(id)) return [];
     this.seen.add(id);
     const call: ToolCall = { id, tool: name, input, output: "", status: "interrupted", ...this.earlyResults.get(id) };

@@ -71,7 +71,7 @@ export class Ledger {
     // After a reply that calls no tool, the agent was waiting.
     const isWork = this.previous !== "reply" && gap <= LONGEST_WORK_MS;
     this.expenses.push({
-      key: keyOf(`${at} ${tokens.output} ${tokens.cacheRead} ${text.slice(0, 200)}`),
+      key: keyOf(`${at} ${tokens.output} ${tokens.cacheRead} ${text.slice(0, 40)}`),
       step: this.lastStep + 1,
       at,
       steps: 0,

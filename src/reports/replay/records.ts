@@ -122,13 +122,15 @@ export async function recordSession(files: SessionFiles, options: RecordOptions,
     },
   });
 
+  const collected = collector?.findings();
+
   function agentRecord({ path, trajectory, episodes, problems }: ReplayedAgent): AgentRecord {
     const { agentId } = trajectory;
     const { ledger, calls, shown, title } = tallies.get(agentId) ?? new Tally();
     const timeAt = (step: number) => ({ at: calls[step]?.at ?? 0 });
     const keyAt = (step: number, what: string) => keyOf(`${what} ${calls[step]?.at} ${calls[step]?.id}`);
     const reports = episodes.flatMap(episodeReport);
-    const gathered = collector?.findings().filter((finding) => finding.agentId === agentId);
+    const gathered = collected?.filter((finding) => finding.agentId === agentId);
     const endings = problems.flatMap(problemFinding).filter(({ group }) => group === "ending");
     const findings = gathered ? withEpisodes([...gathered, ...endings], reports, agentId) : [];
     markEvidence(shown.steps, findings);

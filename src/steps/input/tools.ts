@@ -72,19 +72,20 @@ export function readIntent({ tool, input }: ToolCall, folder: string): Intent {
   const sorted = JSON.stringify(Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))));
   const given = argument(input, "path");
   const path = given === undefined ? undefined : resolvePath(folder, given);
-  const common = { identity: name + sorted, files: [], edits: [] };
+  const identity = name + sorted;
   if (kind === "edit") {
     const edits = editsOf(name, input, path).map((edit) => ({ ...edit, path: resolvePath(folder, edit.path) }));
     const file = edits[0]?.path ?? "";
-    return { ...common, kind, label: file, action: `edit ${file}`, edits };
+    return { identity, kind, label: file, action: `edit ${file}`, files: [], edits };
   }
   const query = argument(input, "query");
   return {
-    ...common,
+    identity,
     kind: kind ?? "tool",
     label: query ?? path ?? argument(input, "title") ?? sorted,
     action: kind === "read" ? `read ${path}` : name,
     files: path ? [path] : [],
+    edits: [],
     query: kind === "search" || kind === "fetch" ? query : undefined,
     job: kind === "wait" ? argument(input, "job") : undefined,
     waits: kind === "wait",

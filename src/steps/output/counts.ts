@@ -1,4 +1,5 @@
 // The totals that test runners, compilers and linters print.
+import { matches } from "../../text/text";
 
 export interface Counts {
   failed: number;
@@ -20,6 +21,7 @@ const WORD_FIRST = new RegExp(
   "gi",
 );
 const MENTIONS_COUNT = /fail|pass|error|skip|pending|offense|issue/i;
+const HAS_NUMBER = /\d|no (?:offenses|issues)/;
 // A test's own name or a quoted line of source may hold "3 errors" too.
 const NOT_A_SUMMARY = /^(?:[✓✔√×✗✕●→>+-] |\d+ ?\||ok \d|# Subtest|PASS|FAILED \S+::)|["'`] ?\d| > /;
 
@@ -62,13 +64,13 @@ function goCounts(lines: string[]): Counts[] {
 }
 
 function countLine(line: string): Counts[] {
-  if (NOT_A_SUMMARY.test(line)) return [];
+  if (!HAS_NUMBER.test(line) || NOT_A_SUMMARY.test(line)) return [];
   const plain = line.replace("expected failures=", "skipped=").replace(/\bno (?=offenses|issues)/, "0 ");
   const sums = [0, 0, 0, 0];
-  const wordFirst = [...plain.matchAll(WORD_FIRST)];
+  const wordFirst = matches(plain, WORD_FIRST);
   const pairs = wordFirst.length
     ? wordFirst.map((match) => ({ number: match[5], words: match.slice(1, 5) }))
-    : [...plain.matchAll(NUMBER_FIRST)].map((match) => ({ number: match[1], words: match.slice(2, 6) }));
+    : matches(plain, NUMBER_FIRST).map((match) => ({ number: match[1], words: match.slice(2, 6) }));
   for (const { number, words } of pairs) {
     const kind = words.findIndex(Boolean);
     sums[kind] = (sums[kind] ?? 0) + Number(number);

@@ -83,12 +83,19 @@ export function hashLines(lines: string[], keepsTimes = false): string[] {
   return [...hashes];
 }
 
+/** The hash at `at` as a small integer, which is much quicker to look up than a string. */
+function packed(joined: string, at: number): number {
+  let value = 0;
+  for (let i = at; i < at + HASH_CHARS; i++) value = (value << 7) | joined.charCodeAt(i);
+  return value;
+}
+
 /** How many of `hashes` are in none of the joined hashes of `earlier`. */
 export function countUnseen(hashes: string[], earlier: string[]): number {
-  const unseen = new Set(hashes);
+  const unseen = new Set(hashes.map((each) => packed(each, 0)));
   for (const joined of earlier) {
     for (let at = 0; at < joined.length && unseen.size > 0; at += HASH_CHARS) {
-      unseen.delete(joined.slice(at, at + HASH_CHARS));
+      unseen.delete(packed(joined, at));
     }
   }
   return unseen.size;
