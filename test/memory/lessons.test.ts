@@ -157,6 +157,18 @@ describe("traps", () => {
     ["a file that was then created", [missing("/srv/shop/a.md"), edit("/srv/shop/a.md"), read("/srv/shop/a.txt")]],
   ])("%s is none", async (_, steps) => expect(await trapsOf(times(4, steps))).toEqual([]));
 
+  test("a lint rule is quoted in its commonest message, without the names of any one finding", async () => {
+    const messages = ["total", "price", "tax"].map(
+      (name) => `Local variable \`${name}\` is assigned to but never used`,
+    );
+    const saved = [...messages, "Something else entirely"].map((message) =>
+      session(lint("ruff check .", `a.py:1:5: F841 ${message}`)),
+    );
+    expect((await trapsOf(saved)).map(trapLine)).toEqual([
+      'New code keeps tripping the lint rule `F841`: "Local variable … is assigned to but never used".',
+    ]);
+  });
+
   test("many times in one session, or in its forks, is once", async () => {
     const first = session([...NO_PYTEST, ...NO_PYTEST, ...NO_PYTEST]);
     const fork = (id) => ({
@@ -245,6 +257,20 @@ describe("habits", () => {
     expect(await habitsOf(inProjects("réponds toujours en français", ["a", "a", "a"]))).toEqual([]);
     expect(await habitsOf(inProjects("réponds toujours en français", ["a", "a", "b"]))).toHaveLength(1);
     expect(await habitsOf(inProjects("conda activate science311", ["a", "a", "b"]))).toEqual([]);
+  });
+
+  test("a slash command of the user's own is one, in the wording used most", async () => {
+    const typed = (name) => `<command-message>${name}</command-message>\n<command-name>/${name}</command-name>`;
+    expect(await habitsOf(saying([...Array(4).fill(typed("simplify")), "can you simplify it more"]))).toEqual([
+      "/simplify",
+    ]);
+    expect(await habitsOf(saying(Array(4).fill("<command-name>/compact</command-name>")))).toEqual([]);
+    expect(await habitsOf(saying(Array(4).fill(typed("attractorflow:status"))))).toEqual([]);
+  });
+
+  test("a request to publish is a job, which no agent should do unasked", async () => {
+    const digests = await digestsOf(saying(Array(3).fill("commit, push and open a draft PR")));
+    expect(findHabits(digests, await embedRequests(digests, await loadModel()))).toMatchObject([{ task: true }]);
   });
 
   test("the reason for a refusal counts", async () => {

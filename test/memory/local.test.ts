@@ -4,6 +4,7 @@ import { loadModel } from "../../src/embedding/model";
 import { contextBlock } from "../../src/memory/context/block";
 import { localProposer } from "../../src/memory/proposers/local/proposer";
 import { termsOf } from "../../src/memory/proposers/local/terms";
+import { titleOf } from "../../src/memory/proposers/local/titles";
 import { storeService } from "../../src/memory/service/service";
 import { volatileStore } from "../../src/memory/stores/volatile-store";
 import { chat, seeded } from "../support/memory";
@@ -166,6 +167,28 @@ test("a basin is described by its most typical titles, and not by an untypical o
   }
   const [{ description }] = (await memory.state()).basins;
   expect(description.split("; ").sort()).toEqual(titles.slice(1).sort());
+});
+
+test("a project's basin is not described by a title from another project", async () => {
+  const memory = open();
+  const tell = (content, title, project) => memory.ingest({ messages: [{ role: "user", content }], title, project });
+  await tell(topics.postgres[0], "Fix slow Postgres query on orders table", "blog");
+  for (const [i, title] of ["Tune database", "Check nightly database job", "Speed up monthly totals"].entries()) {
+    await tell(`${topics.postgres[0]} (${i})`, title, "shop");
+  }
+  expect((await memory.state()).basins).toMatchObject([
+    { label: expect.stringMatching(/^shop/), conversationCount: 4, description: expect.not.stringContaining("orders") },
+  ]);
+});
+
+test.each([
+  ["Replace them with a single link to the combined transcript", undefined],
+  [
+    "Review the parser bugs that the initial round and the subsequent iterations of fuzzing found",
+    "Review parser bugs",
+  ],
+])("a headline stands alone, and is not cut in mid-clause: %s", (request, headline) => {
+  expect(titleOf(chat(request))?.text).toBe(headline);
 });
 
 test("an odd word is shown only once a second conversation has used it, and no prompt is shown whole", async () => {

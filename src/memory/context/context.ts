@@ -17,7 +17,7 @@ import { memoryPath, usesWorker } from "../stores/location";
 import { contextBlock } from "./block";
 import { trapsIn } from "./traps";
 
-const MAX_HABITS = 6;
+const MAX_HABITS = 5;
 const MIN_HABITS = 3;
 const MAX_TRAPS = 10;
 const MAX_LINT_RULES = 5;
@@ -64,7 +64,10 @@ export async function contextOf(state: MemoryState, options: ContextOptions = {}
     habits: habits.map((habit) => habitLine(habit, habit.sessions)),
     session: regime?.lines,
     checks: checks && checkLines(checks),
-    traps: traps?.map((trap) => `${trapLine(trap)} (${count(trap.sessions, "session")})`),
+    traps: traps?.map(
+      (trap) =>
+        `${trapLine(trap)} (${count(trap.sessions, "session")}${trap.project === null ? " on this machine" : ""})`,
+    ),
   });
   return { text, habits, checks, session: regime?.status, traps: traps?.map(trapLine) };
 }

@@ -57,7 +57,7 @@ export interface UserRequest {
   general: boolean;
   /** It corrected the agent, or said what to do always or never. */
   firm: boolean;
-  /** It began the session, or answers something from outside such as a review, so the agent could not have foreseen it. */
+  /** It began the session, answers something from outside such as a review, or publishes: no agent should do it unasked. */
   task: boolean;
 }
 

@@ -12,7 +12,7 @@ export interface RequestGroup {
   /** One for each session. */
   sightings: (Sighting & Pick<UserRequest, "general" | "firm" | "task">)[];
   /** How the user put it, the best first. */
-  wordings: { text: string; general: boolean; vector: Vector }[];
+  wordings: { text: string; general: boolean; vector: Vector; times: number }[];
   /** The user does not want it. It stays, to take in whatever else would bring it back. */
   removed?: boolean;
 }
@@ -66,7 +66,7 @@ export function groupRequests(
       const vector = vectors.get(embeddedText({ text }));
       if (!vector) continue;
       const sighting = { sessionId, project, at, ...traits };
-      const wording = { text, general: traits.general, vector };
+      const wording = { text, general: traits.general, vector, times: 1 };
       const group = nearest(groups, vector);
       if (!group)
         groups.push({
@@ -101,10 +101,12 @@ function join(
     group.sightings = [...group.sightings, sighting];
     group.vector = unit(group.vector.map((value, i) => value * size + (wording.vector[i] ?? 0)));
   }
-  const wordings = [...group.wordings.filter(({ text }) => text !== wording.text), wording];
-  // The best is near the centre, asks for something, names nothing particular, and can be understood alone.
-  const merit = ({ text, general, vector }: typeof wording) =>
+  const same = group.wordings.find(({ text }) => text === wording.text);
+  const wordings = [...group.wordings.filter((other) => other !== same), { ...wording, times: 1 + (same?.times ?? 0) }];
+  // The best is near the centre, is often used, asks for something, names nothing particular, and can be understood alone.
+  const merit = ({ text, general, vector, times }: typeof wording) =>
     dot(vector, group.vector) +
+    0.1 * Math.log2(times) +
     (ASKS.test(text) ? 0.1 : 0) +
     (general ? 0.2 : 0) +
     0.03 * Math.min(7, text.split(" ").length);

@@ -14,10 +14,10 @@ type Found = Pick<Mistake, "kind" | "subject" | "line"> & { key?: string; fix?: 
 export const LOOKAHEAD = 6;
 const MAX_MISTAKES = 60;
 
-/** What goes wrong, and the one way past it, are the shell's own and the same for any command. */
+/** What goes wrong, and the one way past it, are zsh's own and the same for any command. */
 const SHELL_QUIRKS = [
   {
-    complaint: /sh: no matches found: |:\d+: no matches found: /,
+    complaint: /zsh: no matches found: |:\d+: no matches found: /,
     subject: 'a command with an unquoted glob that matches no file ("no matches found")',
     fix: "Quote the pattern, as in `--include='*.txt'`",
   },

@@ -32,6 +32,10 @@ const GO_AHEAD = new Set(["commit", "push", "merge", "plan", "answer", "ask", "e
 const FIRM =
   /\b(?:always|never(?! mind)|every time|from now on|remember|forgot|forget|don['’]?t (?!know|worry|mind|care|remember|recall|think|see|understand|have|need|we)|do not|stop \w+ing|avoid|prefer|instead of|rather than|make sure|no need|before (?:you|we|the|commit\w*|push\w*)|use \S+,? not|first$)|^no (?!\w+ (?:is|are))/i;
 const FROM_OUTSIDE = /^(?!.*\brebase).*\b(?:review\w*|feedback|conflicts?|the comments?|PR comments?)\b/i;
+/** What others will see is for the user to ask for, however often they do. */
+const PUBLISHES = /\b(?:push|PR|pull request|publish|release|deploy|ship)\b/i;
+/** One of the user's own commands or skills. A client's built-in commands are no prompts. */
+const SLASH_COMMAND = /^\/(?!attractor)[a-z][a-z:-]{2,60}$/;
 const ASSENT =
   /^(?:(?:ok(?:ay)?|yes|yeah|yep|yup|sure|great|good|nice|cool|thanks|hmm+|oh|ah|and|also|but|so|then|now)\b[\s,.!-]*|(?:no|let['’]?s (?:do (?:this|that|it)|go)),\s*|[-*]\s+|\d+[.)]\s+)+/i;
 /** An address, a number or a name from code ties a sentence to one piece of work. */
@@ -57,17 +61,17 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
   const ofTask = stemsIn([opening]);
 
   return utterances.flatMap(({ text, key, kind }) => {
-    if (text.length > MAX_UTTERANCE_CHARS || text.startsWith("/")) return [];
+    if (text.length > MAX_UTTERANCE_CHARS || (text.startsWith("/") && !SLASH_COMMAND.test(text))) return [];
     const sentences = redact(printable(withoutPrivate(text)))
       .replace(/```[\s\S]*?(?:```|$)/g, "\n")
       .split(/(?<=[.?!])\s+|\n|(?<=[。？！])/);
     const isTopic = (word: string) => ofWork.has(stem(word)) || (kind !== "opening" && ofTask.has(stem(word)));
     return sentences.flatMap((whole) => {
       const sentence = whole.trim().replace(ASSENT, "");
-      const reading = sentence.length <= MAX_SENTENCE_CHARS && !PARTICULAR.test(sentence) && read(sentence, isTopic);
+      const reading = read(sentence, isTopic);
       if (!reading) return [];
       const firm = reading.firm || kind === "refusal";
-      const task = !reading.firm && (kind === "opening" || FROM_OUTSIDE.test(sentence));
+      const task = !reading.firm && (kind === "opening" || FROM_OUTSIDE.test(sentence) || PUBLISHES.test(sentence));
       return {
         id: hash(`${key} ${sentence}`),
         text: sentence,
@@ -81,6 +85,8 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
 
 /** Undefined for mere assent, and for what concerns the feature at hand. */
 function read(sentence: string, isTopic: (word: string) => boolean): { general: boolean; firm: boolean } | undefined {
+  if (SLASH_COMMAND.test(sentence)) return { general: true, firm: false };
+  if (sentence.length > MAX_SENTENCE_CHARS || PARTICULAR.test(sentence)) return undefined;
   const words = wordsOf(sentence);
   const practices = words.flatMap((word) => practiceIn(word) ?? []);
   const subjects = words.filter(isSubject);

@@ -10,6 +10,7 @@ import {
   type SessionDigest,
   type Sighting,
 } from "./digest";
+import { usualMessage } from "./usual-message";
 
 export interface Trap {
   id: string;
@@ -113,15 +114,14 @@ function trapOf(same: Occurrence[], project: string | null, scope: SessionDigest
   const [latest] = agreeing;
   // After an error of no known kind, what came next may have been chance, unless it worked twice.
   if (!latest?.fix || (latest.kind === "command" && sessionsOf(agreeing).length < 2)) return undefined;
-  // One rule has many messages, which begin alike.
-  const typical =
-    latest.kind === "lint" ? commonest(same, ({ line }) => line.replace(/`.*?`|\d+/g, "").slice(0, 24))[0] : latest;
   const errorSets = groupBy(same.toReversed(), ({ errors }) => errors.join()).map(([one]) => one?.errors ?? []);
   return {
     id: trapId(latest.key, project),
     project,
     kind: latest.kind,
-    problem: problemOf(typical ?? latest),
+    problem: problemOf(
+      latest.kind === "lint" ? { ...latest, line: usualMessage(same.map(({ line }) => line)) } : latest,
+    ),
     remedy: `${latest.fix}.`,
     sessions,
     times: same.length,
@@ -132,7 +132,7 @@ function trapOf(same: Occurrence[], project: string | null, scope: SessionDigest
 }
 
 function problemOf({ kind, subject, line }: Mistake): string {
-  if (kind === "shell") return `The shell refuses ${subject}.`;
+  if (kind === "shell") return `The shell is zsh, which refuses ${subject}.`;
   if (kind === "program") return `${code(subject)} is not installed, or not on the PATH.`;
   if (kind === "path") return `${code(subject)} does not exist.`;
   if (kind === "lint")

@@ -7,8 +7,13 @@ import type { Trap } from "./traps";
 
 const CHECK_NAMES = { test: "Tests", lint: "Lint", format: "Format", build: "Build" };
 
-export const trapLine = ({ problem, remedy }: Pick<Trap, "problem" | "remedy">): string =>
-  inert(`${problem} ${remedy}`, 500);
+/** What got past a lint rule was always to obey it, which its message says better. */
+export const trapLine = ({
+  kind,
+  problem,
+  remedy,
+}: Pick<Trap, "problem" | "remedy"> & Partial<Pick<Trap, "kind">>): string =>
+  inert(kind === "lint" ? problem : `${problem} ${remedy}`, 500);
 
 export const habitLine = ({ text }: Pick<Habit, "text">, sessions: number): string =>
   `${quote(text, 140)} (${count(sessions, "session")})`;

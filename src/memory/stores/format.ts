@@ -67,7 +67,7 @@ export function memorySchema(): z.ZodMiniType<Memory> {
     joined: number,
     terms: tally,
     projects: tally,
-    titles: z._default(z.array(z.object({ text, written: z.boolean() })), []),
+    titles: z._default(z.array(z.object({ text, written: z.boolean(), project: z.optional(text) })), []),
     months,
   });
   return z.object({

@@ -20,6 +20,7 @@ export interface Title {
   text: string;
   /** It was written as a title, and not cut from a request. */
   written: boolean;
+  project?: string;
 }
 
 /** Conversations that the local proposer found alike. */

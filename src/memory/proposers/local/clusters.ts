@@ -37,7 +37,7 @@ export function clusterOf({ vector, terms, project, title }: Reading, joined: nu
     joined,
     terms: once(terms),
     projects: once(project ? [project] : []),
-    titles: title ? [title] : [],
+    titles: title ? [{ ...title, project }] : [],
     months,
   };
 }
@@ -86,8 +86,7 @@ export function absorb(cluster: Cluster, other: Cluster): void {
   cluster.joined = Math.max(cluster.joined, other.joined);
   cluster.terms = addTallies(cluster.terms, other.terms, MAX_TERMS, termKey);
   cluster.projects = addTallies(cluster.projects, other.projects, MAX_NAMES);
-  // A title from another project would mislead as an example of this one's work.
-  const titles = homeOf(cluster) && homeOf(other) && !shareHome(cluster, other) ? [] : other.titles;
+  const { titles } = other;
   cluster.titles = [...titles, ...cluster.titles.filter(({ text }) => !titles.some((title) => title.text === text))];
   cluster.months = addMonths(cluster.months, other.months);
 }

@@ -78,18 +78,24 @@ export class Naming {
 
   description(): string {
     const typical = this.cluster.titles
-      .toSorted((a, b) => this.typicality(b) - this.typicality(a))
-      .map(({ text }) => titleWhile(text, (word) => this.mayShow(word)));
-    return [...new Set(typical)]
-      .filter(Boolean)
-      .slice(0, this.cluster.size < SECOND_TITLE_AT ? 1 : 2)
-      .join("; ");
+      .map((title) => ({ ...title, text: titleWhile(title.text, (word) => this.mayShow(word)) }))
+      .filter((title) => title.text && this.isOfHome(title))
+      .sort((a, b) => this.typicality(b) - this.typicality(a))
+      .map(({ text }) => text);
+    return [...new Set(typical)].slice(0, this.cluster.size < SECOND_TITLE_AT ? 1 : 2).join("; ");
   }
 
   /** How much of what the cluster is about a title says, without favouring a long one. */
-  typicality({ text, written }: Title): number {
+  typicality(title: Title): number {
+    if (!this.isOfHome(title)) return 0;
+    const { text, written } = title;
     const said = sum([...new Set(phrasesOf(text).flat())].map((word) => this.score(word)));
     return (said * (written ? WRITTEN_BONUS : 1)) / Math.sqrt(text.split(" ").length + 3);
+  }
+
+  /** A title from another project would mislead as an example of this one's work. */
+  private isOfHome({ project }: Title): boolean {
+    return this.home === undefined || project === undefined || project === this.home;
   }
 
   /** A small cluster has had no chance to repeat itself. */

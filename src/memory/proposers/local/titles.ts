@@ -14,6 +14,10 @@ const OPENING_CHARS = 600;
 const COURTESY =
   /^(?:(?:hey|hi|ok(?:ay)?|so|now|also|and|but|then|yes|yeah|please|(?:can|could|would|will) (?:you|we)|let['’]?s|help me|(?:i|we)(?:['’]d| would)? (?:want|need|like|should)(?: you)?(?: to)?|(?:take|have) a look at|look at|plan:|why (?:is|are|does|do)|how (?:do|can|should) (?:i|we)|should we)[\s,!]+)+/i;
 const ARTICLE = /^(?:an?|the|this|these|my|our|some|please)$/i;
+/** A request with one of these leans on what was said before it, or is talk. */
+const PRONOUN = /\b(?:it|them|ones|i|we|you)\b/i;
+/** A clause that begins with one of these makes no sense once its end is cut off. */
+const SUBORDINATE = /^(?:that|which|what|who|where|when|if|whether|because|so)$/i;
 const CLAUSE_END = /[.?!,;:](?:\s|$)|[\n。、？！(]| - /;
 /** Letters, as prose has them. A number, an address or a name from code ends a headline. */
 const PLAIN_WORD = /^(?:[\p{L}\p{M}ー]+(?:['’-][\p{L}\p{M}]+)*|[CF]#|C\+\+)$/u;
@@ -26,7 +30,8 @@ export function titleOf({ title = "", messages }: Conversation): Title | undefin
   const written = [title, heading].map(headline).find(saysEnough);
   if (written) return { text: written, written: true };
   const clauses = openings.flatMap((opening) => opening.split(CLAUSE_END).slice(0, CLAUSES_TRIED));
-  const text = clauses.map(headline).find((clause) => saysEnough(clause) && !isFunctionWord(firstWord(clause)));
+  const standsAlone = (clause: string) => !isFunctionWord(firstWord(clause)) && !PRONOUN.test(clause);
+  const text = clauses.map(headline).find((clause) => saysEnough(clause) && standsAlone(clause));
   return text ? { text, written: false } : undefined;
 }
 
@@ -62,7 +67,11 @@ function wordsWhile(words: string[], holds: (word: string) => boolean): string {
   const isJoint = (i: number) => isFunctionWord(firstWord(words[i] ?? ""));
   // What was cut goes back to a joint, so that the title does not stop in mid-phrase.
   if (end < 0) end = words.length;
-  else while (end > 0 && !isJoint(end)) end--;
+  else {
+    const clause = words.slice(0, end).findIndex((word) => SUBORDINATE.test(word));
+    if (clause >= 0) end = clause;
+    while (end > 0 && !isJoint(end)) end--;
+  }
   while (end > 0 && isJoint(end - 1)) end--;
   return words.slice(0, end).join(" ");
 }
