@@ -184,8 +184,8 @@ test("a project's basin is not described by a title from another project", async
 test.each([
   ["Replace them with a single link to the combined transcript", undefined],
   [
-    "Review the parser bugs that the initial round and the subsequent iterations of fuzzing found",
-    "Review parser bugs",
+    "Review the Postgres parser bugs that the initial round and the subsequent iterations of fuzzing found",
+    "Review Postgres parser bugs",
   ],
 ])("a headline stands alone, and is not cut in mid-clause: %s", (request, headline) => {
   expect(titleOf(chat(request))?.text).toBe(headline);
