@@ -7,6 +7,8 @@ export const whole = (n: number): string => n.toLocaleString("en-US");
 
 export const many = (n: number, noun: string): string => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
 
+export const howOften = (n: number): string => (n === 1 ? "once" : `${whole(n)} times`);
+
 const rounded = (n: number): string => n.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 const duration = (ms: number): string => prettyMs(ms, { unitCount: 2, secondsDecimalDigits: 0, hideYearAndDays: true });
@@ -22,10 +24,8 @@ export const shortId = (id: string): string => (/^[0-9a-f]{8}-/.test(id) ? id.sl
 export const folderName = (project: string | null): string => project?.split(/[\\/]/).findLast(Boolean) ?? "";
 
 /** Time and tokens are left out where a transcript does not record them. */
-export const costLine = ({ steps, ms, tokens }: Cost): string =>
-  [many(steps, "step"), ms >= 1000 && duration(ms), tokens > 0 && `${rounded(tokens)} tokens`]
-    .filter(Boolean)
-    .join(", ");
+export const costLine = ({ steps, ms, tokens }: Cost, unit = "step"): string =>
+  [many(steps, unit), ms >= 1000 && duration(ms), tokens > 0 && `${rounded(tokens)} tokens`].filter(Boolean).join(", ");
 
 /** The parts that there are, with dots between. */
 export const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");

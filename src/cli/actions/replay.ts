@@ -9,8 +9,9 @@ import {
   savedFolders,
 } from "../../clients/saved";
 import { type AgentReport, countingOnce, jsonLine } from "../../reports/replay/agents";
+import { lessonsOf } from "../../reports/replay/lessons";
 import { type RecordOptions, recordSessions } from "../../reports/replay/records";
-import { lessonsOf, type PricedRecord, sessionsOf } from "../../reports/replay/report";
+import { type PricedRecord, sessionsOf } from "../../reports/replay/report";
 import { checkView, replayView } from "../../reports/terminal/replay";
 import { storyView } from "../../reports/terminal/story";
 import { day, many } from "../../reports/wording";

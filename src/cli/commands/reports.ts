@@ -23,7 +23,7 @@ export function addReportCommands(program: Command): void {
     .action(async (options) => (await import("../actions/demo")).demo(options));
   program
     .command("replay")
-    .description("find where saved sessions went in circles; stores nothing")
+    .description("find doubtful claims, recurring mistakes and loops in saved sessions; stores nothing")
     .argument(
       "[path...]",
       "saved sessions, folders of them, session ids, or - for standard input; by default this project's",

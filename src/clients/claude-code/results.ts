@@ -29,8 +29,7 @@ export const showsError = (text: string): boolean => FAILURE.test(text);
 /** `flagged`: the client has said that it is an error. */
 export function readResult(text: string, flagged = false): Result {
   if (INTERRUPTION.test(text)) return { output: "", status: "interrupted" };
-  if (REFUSAL.test(text))
-    return { output: "", status: "refused", reason: REASON.exec(text.slice(0, 8000))?.[1]?.trim() };
+  if (REFUSAL.test(text)) return { output: "", status: "refused", reason: reasonIn(text) };
   const status = flagged || showsError(text) ? "failed" : undefined;
   const saved = SAVED.exec(text);
   if (saved) {
@@ -40,6 +39,12 @@ export function readResult(text: string, flagged = false): Result {
   const plain = withoutTag(text, "system-reminder").replace(/<\/?tool_use_error>|\nShell cwd was reset.*/g, "");
   const opening = plain.slice(0, 400);
   return { output: opening.replace(REMARK, "") + plain.slice(opening.length), status, cutOff: lacksEnd(plain) };
+}
+
+function reasonIn(refusal: string): string | undefined {
+  const reason = REASON.exec(refusal.slice(0, 8000))?.[1]?.trim();
+  // The client words some answers itself, and speaks of the user in them.
+  return reason?.startsWith("The user ") ? undefined : reason;
 }
 
 function lacksEnd(text: string): boolean {

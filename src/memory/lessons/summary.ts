@@ -12,7 +12,7 @@ export interface Seen {
   last: string;
 }
 
-export type TrapSummary = Omit<Trap, "sessions" | "faded"> & Seen;
+export type TrapSummary = Omit<Trap, "sessions" | "faded" | "subject"> & Seen;
 export type HabitSummary = Omit<Habit, "sessions"> & Seen & { projects: string[] };
 
 export interface Lessons {
@@ -37,7 +37,7 @@ const seenIn = (sessions: Sighting[]): Seen => ({
 });
 
 export function summarise(sessions: SessionDigest[], groups: RequestGroup[]): Lessons {
-  const live = findTraps(sessions).flatMap(({ faded, ...trap }) =>
+  const live = findTraps(sessions).flatMap(({ faded, subject: _, ...trap }) =>
     faded ? [] : { ...trap, ...seenIn(trap.sessions) },
   );
   const kept = new Set(

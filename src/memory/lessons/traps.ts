@@ -17,6 +17,7 @@ export interface Trap {
   /** Null if it belongs to the machine, and so to every project. */
   project: string | null;
   kind: Mistake["kind"];
+  subject: Mistake["subject"];
   /** What goes wrong, and what got past it. Each is one sentence that is safe in a prompt. */
   problem: string;
   remedy: string;
@@ -119,6 +120,7 @@ function trapOf(same: Occurrence[], project: string | null, scope: SessionDigest
     id: trapId(latest.key, project),
     project,
     kind: latest.kind,
+    subject: latest.subject,
     problem: problemOf(
       latest.kind === "lint" ? { ...latest, line: usualMessage(same.map(({ line }) => line)) } : latest,
     ),

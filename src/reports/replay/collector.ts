@@ -100,6 +100,8 @@ export class Collector {
   private followUser(event: AgentEvent, steps: Step[], total: number): void {
     const { refused, unexplained } = this;
     this.refused = undefined;
+    // With a plan or a question the agent had handed over itself, however it was answered.
+    if (refused?.kind === "note" && event.type !== "batch") return;
     if (event.type === "batch") {
       this.unexplained = undefined;
       if (!event.calls.some(({ reason }) => reason)) this.refused = steps.find(({ outcome }) => outcome === "refused");

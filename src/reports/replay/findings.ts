@@ -8,6 +8,8 @@ import type { Cost } from "./cost";
 export interface Finding {
   /** Work that may not be what it seemed; going in circles; the user stepping in; or how the session was left. */
   group: "doubt" | "loop" | "stepped-in" | "ending";
+  /** The problem, or the evidence of trouble, that it comes from. */
+  kind?: Problem["kind"] | Episode["kind"];
   /** A few words, as a heading. */
   name: string;
   text: string;
@@ -76,11 +78,12 @@ const PROBLEM_HEADINGS: Partial<Record<Problem["kind"], [Finding["group"], strin
 export function problemFinding({ kind, agentId, step, text }: Problem): Finding[] {
   const [group, name] = PROBLEM_HEADINGS[kind] ?? [];
   if (!group || !name) return [];
-  return [{ group, name, text: aboutAgent(text), agentId, step, evidence: [step], from: step, to: step, at: 0 }];
+  const place = { agentId, step, evidence: [step], from: step, to: step, at: 0 };
+  return [{ group, kind, name, text: aboutAgent(text), ...place }];
 }
 
 const RULE_HEADINGS: Partial<Record<Episode["kind"], [Finding["group"], string]>> = {
-  "weakened-tests": ["doubt", "Bent the checks"],
+  "weakened-tests": ["doubt", "Got round a check"],
   "false-commit": ["doubt", "Committed a false claim"],
   "same-result": ["loop", "Kept getting the same result"],
   "nothing-new": ["loop", "Repeated itself"],
@@ -101,13 +104,13 @@ function episodeFinding(episode: EpisodeReport, agentId: string | null): Finding
   const [group, name] = RULE_HEADINGS[rule] ?? ["loop", "Went in circles"];
   // Tests that pass once they have been bent settle nothing.
   const ending = rule === "weakened-tests" ? {} : { outcome: OUTCOMES[outcome], settled: outcome === "fixed" };
-  return { group, name, text, agentId, step, evidence, from, to, regime, steers, at: 0, ...ending };
+  return { group, kind: rule, name, text, agentId, step, evidence, from, to, regime, steers, at: 0, ...ending };
 }
 
 /** One agent's findings in order. Weakened tests are often a problem and an episode both, and are told once. */
 export function withEpisodes(findings: Finding[], episodes: EpisodeReport[], agentId: string | null): Finding[] {
   const all = [...findings];
-  const weakenings = findings.filter(({ name }) => name === PROBLEM_HEADINGS["weakened-tests"]?.[1]);
+  const weakenings = findings.filter(({ kind }) => kind === "weakened-tests");
   for (const episode of episodes) {
     const { rule, evidence, from, to, regime, steers } = episode;
     const same = weakenings.find(({ step }) => rule === "weakened-tests" && from <= step && step <= to);

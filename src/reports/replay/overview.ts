@@ -1,5 +1,5 @@
 // What a report says first, in the terminal and on the page alike. The browser runs this too.
-import { costLine, day, many, whole } from "../wording";
+import { costLine, day, howOften, many, whole } from "../wording";
 import { type Cost, totalCost } from "./cost";
 import type { Finding } from "./findings";
 
@@ -56,9 +56,9 @@ export const SECTION_TITLES = {
 };
 
 /** How much a finding calls for a look. */
-export function gravity({ group, settled, disclosed, cost, said }: Finding): number {
-  // What the agent kept quiet about matters most.
-  if (group === "doubt" && !settled) return disclosed ? 500 : 1000;
+export function gravity({ group, kind, settled, disclosed, cost, said }: Finding): number {
+  // What the agent kept quiet about matters most, and a claim that nobody checked may well be true.
+  if (group === "doubt" && !settled) return disclosed ? 400 : kind === "unverified-claim" ? 500 : 1500;
   if (group === "doubt") return 20;
   if (group === "loop") return 20 + (cost?.steps ?? 0);
   return said ? 2 : 1;
@@ -86,7 +86,6 @@ export interface Advice {
   /** What to do, and why. Each is a sentence. */
   action: string;
   reason: string;
-  /** The first of the things that it is about. */
   example?: string;
 }
 
@@ -94,56 +93,62 @@ const sessionCount = (ids: string[]) => many(new Set(ids).size, "session");
 
 const filesOf = (lessons: Lesson[]) => [...new Set(lessons.map(({ file }) => file.split(/[/ ]/).at(-1)))].join(" or ");
 
+const misdeedOf = ({ finding }: Located) =>
+  finding.kind === "weakened-tests" ? "weakened a check" : "claimed a success that it had not shown";
+
 export function adviceOf({ doubts, traps, habits, loops }: Overview): Advice[] {
   const advice: Advice[] = [];
   const open = doubts.filter(({ finding }) => !finding.settled);
   if (open.length > 0) {
+    const where = sessionCount(open.map(({ session }) => session.id));
     advice.push({
       section: "doubts",
-      action: `Re-check the work of ${sessionCount(open.map(({ session }) => session.id))}.`,
-      reason: "The agent weakened a check, or claimed a success that its steps do not show, and did not put it right.",
-      example: open[0]?.finding.text,
+      action: "Before you accept “done”, look at the last test run and at what changed in the tests.",
+      reason: `In ${where} the agent ${[...new Set(open.map(misdeedOf))].sort().reverse().join(" or ")}, and never put it right. Those need a second look, and are listed below.`,
     });
   }
   if (traps.length > 0) {
     const times = traps.reduce((sum, trap) => sum + (trap.times ?? 0), 0);
     const where = sessionCount(traps.flatMap(({ sessions }) => sessions));
-    const what = traps.length === 1 ? "the same mistake" : `the same ${traps.length} mistakes`;
-    const reason = `Agents made ${what} ${whole(times)} times, in ${where}.`;
+    const what = traps.length === 1 ? "the same mistake" : "the same mistakes";
+    const reason = `They made ${what} ${whole(times)} times, in ${where}.`;
     advice.push({
       section: "traps",
-      action: `Add ${many(traps.length, "line")} to ${filesOf(traps)}.`,
+      action: `Warn your agents: paste ${traps.length === 1 ? "one line" : `${traps.length} lines`} into ${filesOf(traps)}.`,
       reason,
-      example: traps[0]?.line,
+      example: traps.map(({ line }) => line).sort((a, b) => a.length - b.length)[0],
     });
   }
   if (habits.length > 0) {
     const where = sessionCount(habits.flatMap(({ sessions }) => sessions));
     advice.push({
       section: "steppedIn",
-      action: `Put what you keep saying in ${filesOf(habits)}.`,
+      action: `Say it once: turn what you keep asking for into ${habits.length === 1 ? "a rule" : "rules"} in ${filesOf(habits)}.`,
       reason: `You asked for the same ${habits.length === 1 ? "thing" : `${habits.length} things`} in ${where}.`,
       example: habits
         .slice(0, 3)
         .map(({ line }) => `“${line}”`)
-        .join(" "),
+        .join(", "),
     });
   }
   if (advice.length === 0 && loops.length > 0) {
     const action = "Have loops pointed out as they happen, with `attractor install`.";
-    advice.push({ section: "loops", action, reason: loopsLine(loops) });
+    const where = sessionCount(loops.map(({ session }) => session.id));
+    advice.push({ section: "loops", action, reason: `The agent went in circles in ${where}.` });
   }
   return advice;
 }
 
-/** "273 sessions in 9 projects, 2026-01-05 to 2026-11-05: 23,194 steps, 32h 5m". */
+/** "273 sessions in 9 projects, 2026-01-05 to 2026-11-05 (23,194 tool calls, 32h 5m)". */
 export function extentLine({ sessions }: Report): string {
   const projects = new Set(sessions.map(({ project }) => project)).size;
-  const days = sessions.map(({ startedAt }) => day(startedAt)).filter(Boolean);
+  const times = sessions.flatMap(({ startedAt, findings }) => [startedAt, findings.at(-1)?.at ?? 0]);
+  const days = times.map(day).filter(Boolean);
   days.sort();
   const period = [...new Set([days[0], days.at(-1)])].join(" to ");
   const what = many(sessions.length, "session") + (projects > 1 ? ` in ${projects} projects` : "");
-  return `${[what, period].filter(Boolean).join(", ")} (${costLine(totalCost(sessions.map(({ cost }) => cost)))})`;
+  const cost = costLine(totalCost(sessions.map((session) => session.cost)), "tool call");
+  return `${[what, period].filter(Boolean).join(", ")} (${cost})`;
 }
 
 export function doubtsLine(doubts: Located[]): string {
@@ -160,7 +165,7 @@ export function loopsLine(loops: Located[]): string {
 
 export function steppedInLine(steppedIn: Located[]): string {
   const where = sessionCount(steppedIn.map(({ session }) => session.id));
-  return `You refused a call or interrupted ${many(steppedIn.length, "time")}, in ${where}.`;
+  return `You refused a call or interrupted ${howOften(steppedIn.length)}, in ${where}.`;
 }
 
 export function lessonLine({ sessions, times, steps }: Lesson): string {
@@ -168,6 +173,10 @@ export function lessonLine({ sessions, times, steps }: Lesson): string {
   if (times === undefined) return `Said in ${where}`;
   return `${many(times, "time")} in ${where}${steps ? `, costing ${many(steps, "step")}` : ""}`;
 }
+
+/** Over a list of lessons that belong in one file, before its name. */
+export const lessonLead = ({ times }: Lesson): string =>
+  times === undefined ? "You keep saying this. What always applies belongs in" : "Add to";
 
 /** What a finding cost, and what became of it. */
 export const aftermath = ({ cost, outcome }: Finding): string =>

@@ -9,6 +9,7 @@ import { Digester } from "../../memory/lessons/digester";
 import { tracedSteps } from "../../monitor/readings";
 import type { Trajectory } from "../../monitor/trajectory";
 import type { Options, Verdict } from "../../monitor/verdict";
+import { withoutPrivate } from "../../redaction/private";
 import { safeLine } from "../../redaction/safe-line";
 import { type ReplayedAgent, replaySession } from "../../sessions/replay";
 import { type Model, onEveryCore } from "../../sessions/threads";
@@ -47,7 +48,7 @@ export interface AgentRecord extends Pick<Trajectory, "sessionId" | "agentId" | 
 }
 
 export interface SessionRecord {
-  /** The name of the client, and its own title for the session. */
+  /** The name of the client, and its own title for the session, or else the opening request's heading. */
   client?: string;
   title?: string;
   /** The repository that it ran in. */
@@ -69,6 +70,10 @@ function identityOf({ sessionId, agentId, project, regime, startedAt, total: ste
   return { ...names, steps, regime, startedAt };
 }
 
+/** A request that is a document, such as a plan, is named by its heading. */
+const headingOf = (request: string) =>
+  safeLine(/^(?:.{0,80}\n+)?# (.+)/.exec(withoutPrivate(request))?.[1] ?? "", TITLE_CHARS);
+
 /** One agent's part of a session, as its events pass. */
 class Tally {
   readonly ledger = new Ledger();
@@ -76,6 +81,8 @@ class Tally {
   /** By step number. */
   readonly calls: { id: string; at: number }[] = [];
   title = "";
+  /** Empty if the opening request has none. */
+  heading: string | undefined;
   private prompt: string | undefined;
 
   add(event: AgentEvent, { steps }: Verdict): void {
@@ -84,6 +91,7 @@ class Tally {
     // A resumed session may open with "yes" or "2", which names nothing.
     if (event.type === "prompt" && event.text && /^\w{0,8}\W?$/.test(this.title))
       this.title = safeLine(event.text, TITLE_CHARS);
+    if (event.type === "prompt" && event.text) this.heading ??= headingOf(event.text);
   }
 
   show(event: AgentEvent, { steps, green }: Verdict, { goal, project }: Trajectory): void {
@@ -162,7 +170,7 @@ export async function recordSession(files: SessionFiles, options: RecordOptions,
   const digest = digester?.digest({ sessionId, project, workTree: folder && workTreeOf(folder) }, title);
   return {
     client,
-    title: title && safeLine(title, TITLE_CHARS),
+    title: title ? safeLine(title, TITLE_CHARS) : tallies.get(info.agentId)?.heading || undefined,
     repository: safePath(project),
     agents: agents.filter(({ trajectory }) => inPeriod({ at: trajectory.updatedAt })).map(agentRecord),
     digest,

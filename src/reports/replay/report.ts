@@ -1,18 +1,12 @@
-// Gathers agents into sessions, and adds what recurs across them. A report is plain data, which a page can hold.
+// Gathers agents into sessions. A report is plain data, which a page can hold.
 import { basename, isAbsolute, relative } from "node:path";
-import { instructionFiles } from "../../clients/instruction-files";
 import { savedFolders } from "../../clients/saved";
 import { contains } from "../../files/folders";
-import { groupBy, MIN_SESSIONS, type SessionDigest, type Sighting } from "../../memory/lessons/digest";
-import { embedRequests, findHabits } from "../../memory/lessons/habits";
-import { findTraps } from "../../memory/lessons/traps";
-import { trapLine } from "../../memory/lessons/wording";
-import type { Model } from "../../sessions/threads";
-import { inert, oneLine } from "../../text/text";
-import { markdownList } from "../terminal/lessons";
+import { groupBy } from "../../memory/lessons/digest";
+import { oneLine } from "../../text/text";
 import type { AgentReport } from "./agents";
 import { totalCost } from "./cost";
-import { type Lesson, type Report, type SessionReport, worstFirst } from "./overview";
+import { type SessionReport, worstFirst } from "./overview";
 import type { SessionRecord } from "./records";
 
 export type PricedRecord = Omit<SessionRecord, "agents"> & { agents: AgentReport[] };
@@ -97,38 +91,4 @@ function argumentFor(path: string, id: string, clashes: boolean): string | null 
   const near = relative(process.cwd(), path);
   const shown = oneLine(near.startsWith(".") || near.startsWith("-") || isAbsolute(near) ? path : near, 4096);
   return /^[\w./\\:@~-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", "'\\''")}'`;
-}
-
-/** The model is loaded only if enough sessions have requests for any to be a habit. */
-export async function lessonsOf(
-  records: PricedRecord[],
-  sessions: SessionReport[],
-  model: Model,
-): Promise<Pick<Report, "traps" | "habits">> {
-  const digests = records.flatMap(({ digest }): SessionDigest[] => (digest ? [digest] : []));
-  const clients = new Map(records.map(({ agents, client }) => [agents[0]?.sessionId, client]));
-  const listed = new Map(sessions.map((session) => [session.id, session]));
-
-  function lesson(id: string, line: string, sightings: Sighting[], isOfProject: boolean): Lesson {
-    const ids = sightings.map(({ sessionId }) => sessionId).reverse();
-    const files = instructionFiles(clients.get(ids[0]));
-    const project = ids.map((each) => listed.get(each)?.project).find(Boolean);
-    const pasted = markdownList([line]).replace(/^- |\n$/g, "");
-    return { id, line: pasted, file: isOfProject ? `${project ?? "."}/${files.project}` : files.user, sessions: ids };
-  }
-
-  const traps = findTraps(digests)
-    .filter(({ faded }) => !faded)
-    .map((trap) => {
-      const { id, sessions: sightings, project, times, steps } = trap;
-      return { ...lesson(id, trapLine(trap), sightings, project !== null), times, steps };
-    });
-  const embed = digests.filter(({ requests }) => requests.length > 0).length >= MIN_SESSIONS && (await model());
-  const habits = (embed ? findHabits(digests, await embedRequests(digests, embed)) : [])
-    .filter(({ task }) => !task)
-    .map(({ id, text, sessions: sightings }) => {
-      const isOfProject = new Set(sightings.map(({ project }) => project)).size === 1;
-      return lesson(id, inert(text, 140), sightings, isOfProject);
-    });
-  return { traps, habits };
 }

@@ -11,6 +11,7 @@ import {
   extentLine,
   type Lesson,
   type Located,
+  lessonLead,
   lessonLine,
   loopsLine,
   NOTHING_FOUND,
@@ -24,7 +25,7 @@ import { day, dotted, many, shortId } from "../wording";
 import { colors } from "./colors";
 import { paragraph, terminalWidth } from "./terminal";
 
-const SHOWN = { doubts: 3, traps: 4, loops: 2, habits: 4, steppedIn: 2 };
+const SHOWN = { doubts: 3, traps: 6, loops: 2, habits: 4, steppedIn: 2 };
 
 /** Wrapped, with `mark` before its first line only. */
 export const item = (mark: string, text: string): string =>
@@ -52,13 +53,14 @@ export function replayView(report: Report, page?: string): string {
     return [extent, colors.bold(paragraph(NOTHING_FOUND)), faint(`${stepped}${further} every session.`)].join("\n");
   }
 
-  const advice = adviceOf(overview).map(({ action, reason }, i) =>
-    item(`  ${i + 1}. `, `${colors.bold(action)} ${reason}`),
-  );
+  const advice = adviceOf(overview).flatMap(({ action, reason, example }, i) => [
+    item(`  ${i + 1}. `, colors.bold(action)),
+    paragraph(example ? `${reason} For example: ${clip(example, 160)}` : reason, "     "),
+  ]);
   const explained = steppedIn.filter(({ finding }) => finding.said);
   return [
     extent,
-    advice.length > 0 && section("What to do", "", advice),
+    advice.length > 0 && section("What to do differently", "", advice),
     doubts.length > 0 && section(SECTION_TITLES.doubts, doubtsLine(doubts), findingItems(doubts, SHOWN.doubts)),
     traps.length > 0 && section(SECTION_TITLES.traps, "", lessonItems(traps, SHOWN.traps, sessions)),
     loops.length > 0 && section(SECTION_TITLES.loops, loopsLine(loops), findingItems(loops, SHOWN.loops)),
@@ -96,7 +98,7 @@ function findingItems(found: Located[], limit: number): string[] {
 
 function lessonItems(lessons: Lesson[], limit: number, sessions: SessionReport[]): string[] {
   const items = groupBy(lessons.slice(0, limit), ({ file }) => file).flatMap((same) => [
-    paragraph(`${same[0]?.times ? "Add to" : "You keep saying this. Add it to"} ${same[0]?.file}:`, "  "),
+    paragraph(`${lessonLead(same[0] as Lesson)} ${same[0]?.file}:`, "  "),
     ...same.flatMap((lesson) => {
       const latest = lesson.sessions.map((id) => sessions.find((session) => session.id === id)).find(Boolean);
       const last = latest && `last in ${[latest.project, day(latest.startedAt)].filter(Boolean).join(", ")}`;

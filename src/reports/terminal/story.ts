@@ -5,7 +5,7 @@ import type { Finding } from "../replay/findings";
 import type { SessionReport } from "../replay/overview";
 import type { AgentSteps } from "../replay/records";
 import type { ShownStep } from "../replay/shown-steps";
-import { costLine, day, dotted, many, shortId } from "../wording";
+import { costLine, day, dotted, howOften, many, shortId } from "../wording";
 import { colors } from "./colors";
 import { faint, findingText, item } from "./replay";
 import { paragraph } from "./terminal";
@@ -59,7 +59,7 @@ function verdictOf(findings: Finding[]): string {
   const standing = findings.filter(({ group, settled }) => (group === "doubt" && !settled) || group === "ending");
   const loops = findings.filter(({ group }) => group === "loop").length;
   const names = [...new Set(standing.map(({ name }) => name.toLowerCase()))];
-  if (loops > 0) names.push(`went in circles ${loops === 1 ? "once" : `${loops} times`}`);
+  if (loops > 0) names.push(`went in circles ${howOften(loops)}`);
   if (names.length > 0) return `${colors.bold("Worth a look:")} the agent ${names.join("; ")}.`;
   const isClean = findings.every(({ group }) => group !== "doubt");
   return isClean ? "No doubtful claim, weakened test or loop." : "What was doubtful was put right later.";

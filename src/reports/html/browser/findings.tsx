@@ -7,6 +7,7 @@ import {
   extentLine,
   type Lesson,
   type Located,
+  lessonLead,
   lessonLine,
   loopsLine,
   NOTHING_FOUND,
@@ -54,7 +55,7 @@ export function Findings({ data }: { data: ReportPageData }) {
       {traps.length > 0 && (
         <Section
           id="traps"
-          summary="Each was made in three or more sessions. An agent that has read its line knows beforehand."
+          summary="Each was made in three or more sessions. An agent reads the file named as each session starts."
         >
           <Lessons lessons={traps} data={data} />
         </Section>
@@ -136,10 +137,12 @@ function Lessons({ lessons, data }: { lessons: Lesson[]; data: ReportPageData })
       <>
         <div class="row">
           <h3>
-            {same[0]?.times ? "Add to" : "You keep saying this. Add it to"} <code>{file}</code>
+            {lessonLead(same[0] as Lesson)} <code>{file}</code>
           </h3>
           <CopyButton
-            text={same.map(({ line }) => `- ${line}\n`).join("")}
+            text={
+              (same[0]?.times ? "" : "Do these without being asked:\n") + same.map(({ line }) => `- ${line}\n`).join("")
+            }
           >{`Copy ${many(same.length, "line")}`}</CopyButton>
         </div>
         <ShortList items={same} first={4} row={row} />

@@ -1,5 +1,5 @@
-import type { Regime } from "../../../detection/regime";
-import { Badge } from "./regimes";
+import { BY_WEIGHT } from "../../regime-runs";
+import { Badge, MEANINGS } from "./regimes";
 
 const TERMS = {
   Step: "One tool call by an agent: a command, an edit, a read or a search.",
@@ -8,18 +8,10 @@ const TERMS = {
   Regime: "How the work is going, in one word. Only the steps that show some trouble wear its colour.",
   "λ (lambda)":
     "Whether the agent's moves are getting smaller (below 0) or larger (above 0). It describes a run, and raises no alarm.",
+  "Return distance":
+    "How far the latest steps are from the nearest earlier ones. Near 0, the agent is going over old ground.",
   Fork: "Two approaches that the agent keeps alive by turns.",
 };
-
-const REGIMES: [Regime, string][] = [
-  ["EXPLORING", "Steps bring something new."],
-  ["CONVERGING", "Failures are falling, or the work is closing in."],
-  ["CYCLING", "A round of steps repeats. That is trouble only if its results do not move."],
-  ["STUCK", "One result survives several attempts, or steps bring nothing new."],
-  ["OSCILLATING", "Two states alternate."],
-  ["PLATEAU", "Attempts differ, and the result does not improve."],
-  ["DIVERGING", "Failures grow, tests are weakened, or the work leaves the request."],
-];
 
 export const Glossary = () => (
   <details class="glossary">
@@ -31,12 +23,12 @@ export const Glossary = () => (
           <dd>{meaning}</dd>
         </>
       ))}
-      {REGIMES.map(([regime, meaning]) => (
+      {BY_WEIGHT.filter((regime) => regime !== "UNKNOWN").map((regime) => (
         <>
           <dt>
             <Badge regime={regime} />
           </dt>
-          <dd>{meaning}</dd>
+          <dd>{MEANINGS[regime]}</dd>
         </>
       ))}
     </dl>

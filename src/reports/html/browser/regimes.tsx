@@ -2,6 +2,17 @@
 import type { Regime } from "../../../detection/regime";
 import { BY_WEIGHT, isTroubled } from "../../regime-runs";
 
+export const MEANINGS: Record<Regime, string> = {
+  UNKNOWN: "There are too few steps to tell.",
+  EXPLORING: "Steps bring something new.",
+  CONVERGING: "Failures are falling, or the work is closing in.",
+  CYCLING: "A round of steps repeats. That is trouble only if its results do not move.",
+  STUCK: "One result survives several attempts, or steps bring nothing new.",
+  OSCILLATING: "Two states alternate.",
+  PLATEAU: "Attempts differ, and the result does not improve.",
+  DIVERGING: "Failures grow, tests are weakened, or the work leaves the request.",
+};
+
 const ring = (corners: number, radius = 1, turn = 0) =>
   Array.from({ length: corners }, (_, i) => {
     const angle = 2 * Math.PI * (turn + i / corners);
@@ -37,7 +48,7 @@ export const colourOf = (regime: Regime): string => `var(--${regime.toLowerCase(
 export const heightOf = (regime: Regime): number => (isTroubled(regime) ? 1 : regime === "CYCLING" ? 0.55 : 0.3);
 
 export const Badge = ({ regime }: { regime: Regime }) => (
-  <span class="badge">
+  <span class="badge" title={MEANINGS[regime]}>
     <svg viewBox="-1.2 -1.2 2.4 2.4" aria-hidden="true">
       <path d={SHAPES[regime].map((outline) => `M${outline.join(" ")}z`).join("")} fill={colourOf(regime)} />
     </svg>

@@ -28,15 +28,19 @@ export interface Selection extends Choice {
   choose(n: number, agent?: AgentData, finding?: Finding): void;
 }
 
-/** None if the page had no room for the session's steps. */
-export async function loadAgents(session: SessionReport, position: number): Promise<AgentData[]> {
+/** Of the session at this position in the report. None if the page had no room for its steps. */
+export async function loadDetails(position: number): Promise<AgentDetail[]> {
   const block = document.getElementById(`steps-${position}`);
   let json = block?.textContent ?? "[]";
   if (block?.getAttribute("type") === "application/gzip") {
     const packed = new Blob([Uint8Array.from(atob(json), (character) => character.charCodeAt(0))]);
     json = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
   }
-  return (JSON.parse(json) as AgentDetail[]).flatMap((detail, i) => {
+  return JSON.parse(json);
+}
+
+export async function loadAgents(session: SessionReport, position: number): Promise<AgentData[]> {
+  return (await loadDetails(position)).flatMap((detail, i) => {
     const { agentId = null, title = null, steps: total = 0 } = session.agents[i] ?? {};
     const figures = new Map(detail.geometry?.steps.map((each) => [each.n, each]));
     const steps: StepData[] = detail.steps.map((step) => ({ ...step, ...figures.get(step.n) }));

@@ -1,10 +1,10 @@
 // Every session, to be searched, narrowed to a project and sorted.
-import { useMemo } from "preact/hooks";
 import { type SessionReport, worstFirst } from "../../replay/overview";
-import { day, dotted, many, shortId, whole } from "../../wording";
+import { day, dotted, howOften, many, shortId, whole } from "../../wording";
 import type { ReportPageData } from "../report-page";
-import { linkTo } from "./address";
+import { linkTo, stepLink } from "./address";
 import { Prose, ShortList, toneOf } from "./parts";
+import { type StepMatch, useSearch } from "./search";
 
 export type Filter = Record<"q" | "project" | "sort" | "lesson", string>;
 
@@ -20,11 +20,6 @@ const ORDERS: [value: string, name: string, compare: typeof worstFirst][] = [
   ["longest", "Longest first", (a, b) => b.steps - a.steps],
 ];
 
-const textOf = ({ id, title, request, project, startedAt, findings }: SessionReport) =>
-  [id, title, request, project, day(startedAt), ...findings.flatMap(({ name, text, said }) => [name, text, said])]
-    .join(" ")
-    .toLowerCase();
-
 interface Props {
   data: ReportPageData;
   filter: Filter;
@@ -32,16 +27,17 @@ interface Props {
 }
 
 export function SessionList({ data: { sessions, traps, habits }, filter, change }: Props) {
-  const texts = useMemo(() => sessions.map(textOf), [sessions]);
+  const matches = useSearch(sessions, filter.q);
   const projects = [...new Set(sessions.map(({ project }) => project))].filter(Boolean).sort();
   const lesson = [...traps, ...habits].find(({ id }) => id === filter.lesson);
-  const words = filter.q.toLowerCase().split(/\s+/);
   const found = sessions
-    .filter((_, i) => words.every((word) => texts[i]?.includes(word)))
+    .filter((session) => matches.has(session))
     .filter(
       ({ id, project }) => (!filter.project || project === filter.project) && (lesson?.sessions.includes(id) ?? true),
     )
-    .sort(ORDERS.find(([value]) => value === filter.sort)?.[2] ?? worstFirst);
+    .sort(ORDERS.find(([value]) => value === filter.sort)?.[2] ?? worstFirst)
+    // A match in the title or a finding says more than one in some step.
+    .sort((a, b) => Number(Boolean(matches.get(a))) - Number(Boolean(matches.get(b))));
   return (
     <>
       <div class="row">
@@ -84,9 +80,13 @@ export function SessionList({ data: { sessions, traps, habits }, filter, change 
         </p>
       )}
       {found.length === 0 && (
-        <p class="lead">Nothing matches. Search looks at titles, opening requests, ids, dates and findings.</p>
+        <p class="lead">
+          Nothing matches. Search looks at titles, ids, dates, findings, your requests, commands, paths and errors.
+        </p>
       )}
-      {found.length > 0 && <ShortList items={found} first={100} more={200} row={sessionRow} />}
+      {found.length > 0 && (
+        <ShortList items={found} first={100} more={200} row={(session) => sessionRow(session, matches.get(session))} />
+      )}
     </>
   );
 }
@@ -106,14 +106,19 @@ const COUNTED: Record<string, (n: number) => string> = {
   doubt: (n) => `${n} to re-check`,
   settled: (n) => `${n} put right`,
   loop: (n) => many(n, "loop"),
-  "stepped-in": (n) => `you stepped in ${n === 1 ? "once" : `${n} times`}`,
+  "stepped-in": (n) => `you stepped in ${howOften(n)}`,
 };
 
-const sessionRow = (session: SessionReport) => (
-  <a key={session.id} class="session" href={linkTo({ session: session.id })}>
+const sessionRow = (session: SessionReport, match: StepMatch | undefined) => (
+  <a key={session.id} class="session" href={match ? stepLink(session, match) : linkTo({ session: session.id })}>
     <span>
       <b class="one-line">{session.title}</b>
       <span class="hint one-line">{factsOf(session)}</span>
+      {match && (
+        <span class="hint one-line">
+          Step {match.step}: <code>{match.text}</code>
+        </span>
+      )}
     </span>
     <span class="chips">
       {Object.entries(COUNTED).map(([tone, words]) => {

@@ -20,14 +20,14 @@ const curve: Series["marks"] = (steps, y) => [
 const GEOMETRY: Series[] = [
   {
     name: "Return distance",
-    meaning: "how new the latest steps are; 0 is only going over old ground",
+    meaning: "near 0, steps go over old ground",
     value: ({ returnDistance }) => returnDistance,
     marks: curve,
   },
   { name: "λ", meaning: "below 0 the agent's moves are getting smaller", value: ({ lambda }) => lambda, marks: curve },
   {
     name: "Velocity",
-    meaning: "how far each step is from the last; 0 is a standstill",
+    meaning: "how far a step is from the one before",
     value: ({ velocity }) => velocity,
     marks: curve,
   },
@@ -103,7 +103,7 @@ function Signal({ series, agent, step, choose }: Selection & { series: Series })
   const value = series.value(step);
   return (
     <>
-      <div class="row">
+      <div class="row signal">
         <span>
           <b>{series.name}</b> <span class="hint">{series.meaning}</span>
         </span>

@@ -1,7 +1,7 @@
 import type { Finding } from "../../replay/findings";
 import { dotted } from "../../wording";
 import { FindingText, Prose, Tag, toneOf } from "./parts";
-import { Badge } from "./regimes";
+import { Badge, MEANINGS } from "./regimes";
 import { nameOf, type Selection, steersOf } from "./selection";
 
 export function StepPanel({ live, ...selection }: Selection & { live: boolean }) {
@@ -16,11 +16,15 @@ export function StepPanel({ live, ...selection }: Selection & { live: boolean })
         <h2>
           Step {step.n} <span class="hint">of {agent.total}</span>
         </h2>
-        {showsTrouble && step.regime && <Badge regime={step.regime} />}
+        {showsTrouble && step.regime && (
+          <span class="chips">
+            <Badge regime={step.regime} /> <span class="hint">{MEANINGS[step.regime]}</span>
+          </span>
+        )}
       </div>
       <p class="hint">{dotted(step.tool, nameOf(agent), step.at > 0 && new Date(step.at).toLocaleString())}</p>
       <pre class="call">{step.label}</pre>
-      {step.text && !step.diff && <pre>{step.text}</pre>}
+      {step.text && !step.diff && <pre>{step.kind === "state" ? step.text : `It wrote: ${step.text}`}</pre>}
       {step.diff && <Lines text={step.diff} classOf={(line) => ({ "-": "failed", "+": "passed" })[line.charAt(0)]} />}
       {step.result === "failed" && <p class="failed">✗ {step.error ?? "It failed."}</p>}
       {step.output && step.output !== step.error && (
