@@ -27,6 +27,8 @@ interface Assignment<Options> {
   options: Options;
   /** Shared by all threads: the index of the next session that none has taken. */
   next: Int32Array;
+  /** Shared too: how many results the caller has taken. */
+  taken: Int32Array;
 }
 
 /** A finished session, or a text to embed. With no text, it asks whether there is a model. */
@@ -37,6 +39,8 @@ type Answer = { value?: Vector | boolean; error?: string };
 const BYTES_PER_THREAD = 4_000_000;
 /** Each thread has a heap of its own, and together they must stay small. */
 const MAX_THREADS = 5;
+/** Threads wait for a caller that is this many sessions behind, which frees a core for it and bounds the memory. */
+const MAX_AHEAD = 48;
 /** Nearly all that a thread makes is soon dropped, and costs nothing to collect if it never leaves the young heap. */
 const LIMITS = { maxYoungGenerationSizeMb: 96 };
 
@@ -67,8 +71,13 @@ export function onEveryCore<Options, Result>(name: string, work: Work<Options, R
     );
     // Only the main thread has standard input.
     if (threads > 1 && sessions.every(({ path }) => path !== "-")) {
-      const next = new Int32Array(new SharedArrayBuffer(4));
-      yield* inThreads<Result>(threads, { name, sessions, options, next }, model, finished);
+      const counter = () => new Int32Array(new SharedArrayBuffer(4));
+      yield* inThreads<Result>(
+        threads,
+        { name, sessions, options, next: counter(), taken: counter() },
+        model,
+        finished,
+      );
       return;
     }
     for (const [index, files] of sessions.entries()) {
@@ -122,6 +131,8 @@ async function* inThreads<Result>(
       const outcome = outcomes.get(index);
       if (!outcome) throw failure;
       outcomes.delete(index);
+      Atomics.add(assignment.taken, 0, 1);
+      Atomics.notify(assignment.taken, 0);
       yield outcome;
     }
   } finally {
@@ -141,7 +152,7 @@ async function answer(model: Model, text: string | null): Promise<Answer> {
 async function serve<Options, Result>(port: MessagePort, assignment: Assignment<Options>, work: Work<Options, Result>) {
   // The rest of the bundle has yet to load.
   await Promise.resolve();
-  const { sessions, options, next } = assignment;
+  const { sessions, options, next, taken } = assignment;
   // The work awaits each vector before it asks for another, so the next message is always the answer.
   const ask = (embed: string | null) =>
     new Promise<Answer["value"]>((resolve, reject) => {
@@ -153,6 +164,7 @@ async function serve<Options, Result>(port: MessagePort, assignment: Assignment<
     const index = Atomics.add(next, 0, 1);
     const files = sessions[index];
     if (!files) return;
+    for (let done = 0; index - done > MAX_AHEAD; done = Atomics.load(taken, 0)) Atomics.wait(taken, 0, done);
     port.postMessage({ index, outcome: await attempt(work, files, options, model) });
   }
 }

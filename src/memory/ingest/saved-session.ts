@@ -5,6 +5,8 @@ import { readSaved, type SessionFiles } from "../../clients/saved";
 import type { AgentEvent, Batch, SessionInfo, ToolCall } from "../../events/events";
 import { realFolder } from "../../files/folders";
 import { projectOf, workTreeOf } from "../../files/projects";
+import { checkOf, mayCheck } from "../../steps/input/checks";
+import type { Intent } from "../../steps/input/intent";
 import { readIntent } from "../../steps/input/tools";
 import { readCall } from "../../steps/read-call";
 import type { Step } from "../../steps/step";
@@ -33,6 +35,8 @@ export interface SessionPart {
 
 /** Enough of a result to see that something was found. */
 const GLANCE_CHARS = 300;
+/** A command that was mistyped says so at once, in words like these, even if a pipe hides its exit code. */
+const MAY_COMPLAIN = /err|fail|fatal|unknown|\bno |\bnot\b|n't|denied|invalid|unable|cannot|running/i;
 
 export async function readSavedSession(
   { path, subagents }: SessionFiles,
@@ -51,7 +55,7 @@ export async function readSavedSession(
       cwd: info.project ?? "",
       total: 0,
       failedAt: Number.NEGATIVE_INFINITY,
-      editedAt: 0,
+      awaitsEdit: false,
       earlier: [],
     };
     agents.set(event.agentId, agent);
@@ -85,16 +89,17 @@ export async function readSavedSession(
 interface Agent {
   cwd: string;
   total: number;
-  /** The number of its latest step that went wrong, and of its latest edit. */
+  /** The number of its latest step that went wrong, apart from failing tests and edits. */
   failedAt: number;
-  editedAt: number;
+  /** A linter has failed, and nothing has been edited since. */
+  awaitsEdit: boolean;
   /** Its latest steps that began a job or wrote a log, which a later call may read. */
   earlier: Step[];
 }
 
 /**
  * Most of a history is the files that agents looked at and the code that they wrote, and reading all that as steps
- * would take most of the time. A look matters only just after a failure, and an edit only if it is the first since one.
+ * would take most of the time. Such a call matters only just after a failure, or as the first edit since a linter's.
  */
 function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
   const folders = { before: agent.cwd, after: cwd ?? agent.cwd };
@@ -103,23 +108,34 @@ function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
   const read = { calls: [] as ToolCall[], steps: [] as Step[], edited: [] as string[] };
   for (const call of all) {
     const n = ++agent.total;
-    const { kind, command, edits } = readIntent(call, agent.cwd);
+    const intent = readIntent(call, agent.cwd);
+    const { kind, edits } = intent;
     if (!call.status) read.edited.push(...edits.map(({ path }) => path));
     const complains = shellComplaint(call.output) !== undefined;
-    const mayFail = kind === "run" || kind === "wait" || (command !== undefined && agent.earlier.length > 0);
-    const mayFix = n - agent.failedAt <= LOOKAHEAD || (kind === "edit" && agent.editedAt < agent.failedAt);
+    const mayFail = mayTeach(call, intent, agent);
+    const mayFix = n - agent.failedAt <= LOOKAHEAD || (kind === "edit" && agent.awaitsEdit);
     if (!call.status && !complains && !mayFail && !mayFix) continue;
 
     const isWhole = call.status || complains || mayFail;
     const told = isWhole ? call : { ...call, output: call.output.slice(0, GLANCE_CHARS) };
     const step = readCall(told, { n, batch, at, folders, earlier: agent.earlier });
-    if (step.failure || complains) agent.failedAt = n;
-    if (step.edits) agent.editedAt = n;
+    const isOrdinary = step.kind === "edit" || (step.counts !== undefined && step.counts.unit !== "errors");
+    if (complains || (step.failure && !isOrdinary)) agent.failedAt = n;
+    if (step.edits) agent.awaitsEdit = false;
+    else if (step.failure && step.checks?.some((check) => check.kind === "lint")) agent.awaitsEdit = true;
     if (step.handles) agent.earlier = [...agent.earlier.slice(-4), { ...step, lineHashes: undefined }];
     read.calls.push(told);
     read.steps.push(step);
   }
   return read;
+}
+
+/** Whether a call that the client did not flag may still be a check or a mistake. */
+function mayTeach({ tool, output }: ToolCall, intent: Intent, { earlier }: Agent): boolean {
+  const { kind, command, runs = [], rewrites, logs = [], detached } = intent;
+  if (kind !== "run") return kind === "wait" || (command !== undefined && earlier.length > 0);
+  const isCheck = rewrites || mayCheck(intent, tool) || runs.some((run) => checkOf(run));
+  return isCheck || detached || logs.length > 0 || MAY_COMPLAIN.test(output.slice(0, GLANCE_CHARS));
 }
 
 /** What the user and the main agent said, and which files were edited. */

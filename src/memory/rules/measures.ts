@@ -37,10 +37,11 @@ const IDLE_DAYS = 90;
 const MAJOR_SHARE = 0.25;
 const MAJOR_CONVERSATIONS = 20;
 
-function entropy(weights: number[]): number {
-  if (weights.length < 2) return 0;
-  const shares = weights.map((weight) => weight / sum(weights));
-  return Math.min(1, -sum(shares.map((share) => share * Math.log2(share))) / Math.log2(weights.length));
+export function entropyOf(basins: Basin[]): number {
+  if (basins.length < 2) return 0;
+  const total = sum(basins.map(({ weight }) => weight));
+  const shares = basins.map(({ weight }) => weight / total);
+  return Math.min(1, -sum(shares.map((share) => share * Math.log2(share))) / Math.log2(basins.length));
 }
 
 export const heaviestFirst = <T extends Basin>(basins: T[]): T[] => basins.toSorted((a, b) => b.weight - a.weight);
@@ -55,7 +56,7 @@ function directionOf(basin: Basin): Direction {
   return Math.abs(moved) < MOVED ? "steady" : moved > 0 ? "rising" : "falling";
 }
 
-function trendOf(basins: Basin[]): Trend {
+export function trendOf(basins: Basin[]): Trend {
   const steps = basins.flatMap(recentSteps).map(Math.abs);
   const pace = sum(steps) / (steps.length || 1);
   const [top] = heaviestFirst(basins);
@@ -97,7 +98,7 @@ export function reportOf(state: MemoryState): MemoryReport {
       direction: directionOf(basin),
       connections: state.connections.flatMap(({ from, to }) => (from === basin.id ? to : to === basin.id ? from : [])),
     })),
-    entropy: entropy(weights),
+    entropy: entropyOf(state.basins),
     spread: weights.length > 0 ? Math.max(...weights) - Math.min(...weights) : 0,
     atFloor: at(MIN_WEIGHT),
     atCeiling: at(MAX_WEIGHT),

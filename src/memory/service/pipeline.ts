@@ -8,7 +8,7 @@ import type { Proposal, Proposer } from "../proposers/proposer";
 import { applyUpdate } from "../rules/apply";
 import { type Conversation, excerpt, firstUncounted, markCounted, safely, withKeys } from "../rules/conversation";
 import { consolidationDue } from "../rules/keywords";
-import { reportOf, type Trend } from "../rules/measures";
+import { entropyOf, type Trend, trendOf } from "../rules/measures";
 import type { MemoryState } from "../rules/state";
 import type { Update } from "../rules/update";
 import { advance, type Memory, type MemoryStore, type Provenance, type Run } from "../stores/store";
@@ -121,20 +121,17 @@ const runOf = ({ engine, model }: Provenance, { messages }: Conversation, now: n
 });
 
 function outcomeOf({ summary, vibes }: Proposal, update: Update, before: MemoryState, after: MemoryState) {
-  const { entropy: entropyAfter, meta } = reportOf(after);
-  const entropyBefore = reportOf(before).entropy;
   return {
     summary: safeLine(summary, 1000),
     vibes,
     update,
-    entropyBefore,
-    entropyAfter,
-    trajectoryAfter: meta.recentTrajectory,
+    entropyBefore: entropyOf(before.basins),
+    entropyAfter: entropyOf(after.basins),
+    trajectoryAfter: trendOf(after.basins),
   };
 }
 
 function resultOf(proposal: Proposal, update: Update, before: MemoryState, after: MemoryState, warnings: string[]) {
-  const { entropy, meta } = reportOf(after);
   const ids = after.basins.map(({ id }) => id);
   return {
     applied: true,
@@ -144,8 +141,8 @@ function resultOf(proposal: Proposal, update: Update, before: MemoryState, after
     new_connections: after.connections.filter(({ strength }) => strength === 1).length,
     emerging_patterns: update.emerging_patterns ?? [],
     new_basin: ids.find((id) => !before.basins.some((basin) => basin.id === id)) ?? null,
-    entropy,
-    trajectory: meta.recentTrajectory,
+    entropy: entropyOf(after.basins),
+    trajectory: trendOf(after.basins),
     warnings,
   } satisfies Ingested;
 }

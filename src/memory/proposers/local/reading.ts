@@ -17,8 +17,8 @@ export interface Reading {
 const MIN_TERMS = 2;
 const ENOUGH_TERMS = 3;
 const KEPT_TERMS = 20;
-const PROMPT_CHARS = 300;
-const TEXT_CHARS = 700;
+const PROMPT_CHARS = 200;
+const TEXT_CHARS = 400;
 /** What any two coding sessions share. It is taken out of every vector, so that what is left is the subject. */
 const SMALL_TALK = [
   "Can you review the changes in this branch, fix the failing tests and the errors in the code, then commit and push?",
