@@ -1,4 +1,4 @@
-// Times `replay --all` on a history of real transcripts, beside ccusage, which only adds up their tokens.
+// Times `replay --all` and `memory ingest --all` on a history of real transcripts, beside ccusage, which only adds up their tokens.
 // usage: node bench/speed/history.mjs CCUSAGE FOLDER[:COPIES]...
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -38,11 +38,13 @@ try {
     for (let copy = 0; copy < copies; copy++)
       bytes += layOut(folder, copy, join(home, ".claude/projects", `${i}-${copy}`));
   }
-  const timed = (args) => () => node(args, { home, usage: true });
+  // A new store each time, or an ingest would find all counted already.
+  const timed = (args) => () => node(args, { home, usage: true, env: { ATTRACTORFLOW_HOME: scratch() } });
   const commands = [
     ["replay --all --json", 0.75],
     ["replay --all", 0.75],
     ["replay --all --html report.html", 2],
+    ["memory ingest --all", 2],
   ];
   const [theirs, ...ours] = interleave(ROUNDS, [
     timed([resolve(ccusage), "session", "--offline", "--json"]),

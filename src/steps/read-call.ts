@@ -22,6 +22,8 @@ export interface CallContext extends Pick<Step, "n" | "batch" | "at"> {
   /** The steps before it, oldest first. */
   earlier: Step[];
   goal?: { text: string; expected: string[] };
+  /** What `readIntent` made of the call in the later folder, if the caller has asked already. It may be changed. */
+  intent?: Intent;
 }
 
 /** How far back a line counts as already seen. */
@@ -33,9 +35,9 @@ const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
 const STILL_RUNNING =
   /^(?:.*\n){0,2}?.{0,100}?(?:running (?:in background )?with (?:session )?ID:?|background \(?with ID:|still running \(session) ([\w-]+)(?:.{0,60}? (\/\S+\.output))?|<status>running</;
 
-export function readCall(call: ToolCall, { n, batch, at, folders, earlier, goal }: CallContext): Step {
+export function readCall(call: ToolCall, { n, batch, at, folders, earlier, goal, intent: known }: CallContext): Step {
   const moves = folders.before !== folders.after && /\b(?:cd|pushd|Set-Location) /.test(JSON.stringify(call.input));
-  const intent = readIntent(call, moves ? folders.before : folders.after);
+  const intent = moves ? readIntent(call, folders.before) : (known ?? readIntent(call, folders.after));
   const secret = isSecret(intent);
   const step: Step = {
     n,

@@ -118,7 +118,7 @@ function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
 
     const isWhole = call.status || complains || mayFail;
     const told = isWhole ? call : { ...call, output: call.output.slice(0, GLANCE_CHARS) };
-    const step = readCall(told, { n, batch, at, folders, earlier: agent.earlier });
+    const step = readCall(told, { n, batch, at, folders, earlier: agent.earlier, intent });
     const isOrdinary = step.kind === "edit" || (step.counts !== undefined && step.counts.unit !== "errors");
     if (complains || (step.failure && !isOrdinary)) agent.failedAt = n;
     if (step.edits) agent.awaitsEdit = false;
