@@ -4,7 +4,7 @@ import { Monitor } from "../../src/monitor/monitor";
 import { trajectoryFile } from "../../src/sessions/trajectory-file";
 import { NO_BROWSER, openPage } from "../support/browser";
 import { attractor, attractorJson } from "../support/run";
-import { read, stuckRun } from "../support/runs";
+import { batchOf, read, stuckRun } from "../support/runs";
 import { scratchDir } from "../support/scratch";
 
 /** Stores steps without their vectors, as the blocking hook does. */
@@ -12,7 +12,8 @@ async function record(steps, agentId = null) {
   const store = trajectoryFile({ sessionId: "s", agentId, project: process.env.HOME });
   const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, model: async () => undefined });
   await monitor.observe({ type: "prompt", text: "Make the login test pass.", agentId, at: 1 });
-  for (const [i, call] of steps.entries()) await monitor.calls([{ ...call, id: `call-${i}` }], i + 2);
+  for (const [i, call] of steps.entries())
+    await monitor.observe({ ...batchOf([{ ...call, id: `call-${i}` }]), agentId, at: i + 2 });
   await store.update(({ checkpoints }) => checkpoints.push({ id: "c0ffee", step: 1, at: 2 }));
 }
 
@@ -50,8 +51,8 @@ test.skipIf(NO_BROWSER)("its page shows the steers that were given, and the chec
   const path = join(scratchDir(), "portrait.html");
   await attractor(["portrait", "--html", path]);
   const page = await openPage(path);
-  await page.getByText("The agent was told").waitFor();
+  await page.getByText("the agent was told").waitFor();
   await page.getByRole("img", { name: "Phase portrait" }).getByText("goal").waitFor();
-  await page.getByRole("slider").press("Home");
+  await page.locator(".steps [aria-current]").first().click();
   await page.getByText("Checkpoint c0ffee").waitFor();
 });

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { transcriptsDir } from "../../src/clients/claude-code/transcript-files";
 import { bash, runSession, scriptedApi } from "../support/client";
@@ -16,6 +16,7 @@ const linesOf = ({ stdout }) =>
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
+const flat = ({ stdout }) => stdout.replace(/\s+/g, " ");
 const saved = (list, name = "s.jsonl") => save(join(scratchDir(), name), list);
 
 describe("finding transcripts", () => {
@@ -36,8 +37,14 @@ describe("finding transcripts", () => {
   test("reads this repository's from a subfolder, every project's with --all, and a period's with --since", async () => {
     const [project, other] = [scratchDir(), scratchDir()];
     for (const folder of [".git", "src"]) mkdirSync(join(project, folder));
-    save(join(transcriptsDir(project), "here.jsonl"), records([read("a")], { name: "here", start: Date.now() - 9e8 }));
-    save(join(transcriptsDir(other), "there.jsonl"), records([read("a")], { name: "there", start: Date.now() }));
+    save(
+      join(transcriptsDir(project), "here.jsonl"),
+      records([read("a")], { name: "here", cwd: project, start: Date.now() - 9e8 }),
+    );
+    save(
+      join(transcriptsDir(other), "there.jsonl"),
+      records([read("a")], { name: "there", cwd: other, start: Date.now() }),
+    );
     const found = async (...args) =>
       linesOf(await replay([...args, "--json"], { cwd: join(project, "src") })).map(({ sessionId }) => sessionId);
     expect(await found()).toEqual(["here"]);
@@ -49,7 +56,7 @@ describe("finding transcripts", () => {
   test("says where it looked when there are none", async () => {
     const { code, stdout, stderr } = await replay([]);
     expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
-    expect(stderr).toContain(transcriptsDir(process.env.HOME));
+    expect(stderr).toContain(dirname(transcriptsDir(process.env.HOME)));
   });
 
   test.each([
@@ -65,16 +72,66 @@ describe("finding transcripts", () => {
 });
 
 describe("the report", () => {
-  test("opens with the answer, then gives the evidence and a strip, and stores nothing", async () => {
-    const path = saved(records(stuckRun(8)));
-    const [{ episodes }] = linesOf(await replay([path, "--json"]));
-    const { stdout } = await replay([path]);
-    const { steps, tokens } = episodes[0].cost;
-    expect(stdout).toMatch(new RegExp(`^1 episode of trouble in 1 session[^]*?  ${steps} steps[^]*?working time`));
-    expect(stdout).toContain(tokens < 1000 ? `${tokens} tokens` : `${tokens / 1000}K tokens`);
-    expect(stdout.replace(/\s+/g, " ")).toContain("totals went wrong");
-    expect(stdout).toMatch(/^ {2}\?\?[ecy]+S+ {2}17 steps$/m);
+  test("opens with what to do, gives the four kinds of finding in order, and stores nothing", async () => {
+    const text = flat(await replay(["sessions"], { cwd: ROOT }));
+    const inOrder = [
+      "What to do differently",
+      "Work that may not be what it seemed",
+      'says "All tests pass."',
+      "shop · 2026-11-11",
+      "1 test was removed",
+      "Mistakes that keep coming back Add to shop/CLAUDE.md",
+      "`uv run pytest` worked. 3 times in 3 sessions, costing 3 steps",
+      "Loops 4 loops lasted",
+      "Where you had to step in",
+      "Run the formatter before you commit. Said in 3 sessions",
+    ];
+    inOrder.reduce((from, part) => {
+      expect(text.slice(from)).toContain(part);
+      return text.indexOf(part, from);
+    }, 0);
     expect(existsSync(join(process.env.HOME, ".attractorflow"))).toBe(false);
+  });
+
+  test("each command that it prints tells that session's story, even where two ids start alike", async () => {
+    const ids = ["aaaaaaaa-1111", "aaaaaaaa-2222", "bbbbbbbb-3333"].map((start) => `${start}-4111-8111-111111111111`);
+    for (const name of ids) {
+      const steps = [tests([name.slice(9, 13)]), { reply: "All tests pass." }];
+      save(join(transcriptsDir("/app"), `${name}.jsonl`), records(steps, { name, goal: `Fix ticket ${name}` }));
+    }
+    const printed = [...(await replay(["--all"])).stdout.matchAll(/attractor replay (\S+)/g)].map(([, id]) => id);
+    expect(printed.toSorted()).toEqual([ids[0], ids[1], "bbbbbbbb"]);
+    for (const id of printed)
+      expect(flat(await replay([id]))).toMatch(new RegExp(`^Fix ticket ${id}.*Claimed success`));
+    expect(await replay(["aaaaaaaa"])).toMatchObject({ code: 1, stderr: expect.stringContaining("give more of it") });
+  });
+
+  test("a story has the request, the finding and the lines that show it", async () => {
+    const text = flat(await replay([join(ROOT, "sessions/shop/rounding.jsonl")]));
+    expect(text).toMatch(
+      /the agent weakened the tests.*You asked: "Fix the rounding.*- def test_half_a_cent_rounds_up/,
+    );
+  });
+
+  test("with nothing to report, it says so in three lines", async () => {
+    const folder = scratchDir();
+    for (const name of ["a", "b"]) save(join(folder, `${name}.jsonl`), records([read(name), tests([])], { name }));
+    const lines = (await replay([folder])).stdout.trim().split("\n");
+    expect(lines).toEqual([
+      expect.stringContaining("2 sessions"),
+      expect.stringMatching(/^Nothing/),
+      expect.any(String),
+    ]);
+  });
+
+  test("a history large enough for several threads gives what its sessions give one by one", async () => {
+    const folder = scratchDir();
+    const padding = read("big", "some words\n".repeat(300_000));
+    const paths = ["a", "b", "c"].map((name, i) =>
+      save(join(folder, `${name}.jsonl`), records([...stuckRun(9 - 2 * i), padding], { name })),
+    );
+    const alone = await Promise.all(paths.map(async (path) => linesOf(await replay([path, "--json"]))));
+    expect(linesOf(await replay([folder, "--json"]))).toEqual(alone.flat());
   });
 
   test("fits a narrow terminal, and passes on no secret or escape sequence", async () => {
@@ -87,7 +144,7 @@ describe("the report", () => {
       ),
     );
     const { stdout } = await replay([path], { env: { COLUMNS: "36" } });
-    expect(stdout).toContain("STUCK");
+    expect(flat({ stdout })).toContain("went in circles");
     expect(stdout).not.toContain("\u001b");
     expect(stdout).not.toContain(secret.slice(0, 12));
     expect(stdout.split("\n").filter((line) => line.length > 36)).toEqual([]);
@@ -115,9 +172,10 @@ describe("the report", () => {
     expect(linesOf(result)).toHaveLength(1);
   });
 
-  test("the page is private, also where it replaces a public file", async () => {
+  test("the page is private, also where it replaces a public one", async () => {
     const page = join(scratchDir(), "page.html");
-    writeFileSync(page, "old", { mode: 0o644 });
+    await replay([saved(records([read("a")])), "--html", page]);
+    chmodSync(page, 0o644);
     await replay([saved(records(stuckRun(4))), "--html", page]);
     expect(readFileSync(page, "utf8")).toContain("totals went wrong");
     expect(statSync(page).mode & 0o777).toBe(0o600);
@@ -133,9 +191,9 @@ describe("damaged input", () => {
   });
 
   test.each([
-    ["prose", "Dear diary,\n", "not a Claude Code transcript"],
-    ["another program's log", '{"type":"event","level":"info"}\n', "not a Claude Code transcript"],
-    ["a JSON array", JSON.stringify(records(stuckRun(1)), null, 2), "not a Claude Code transcript"],
+    ["prose", "Dear diary,\n", "not a saved session"],
+    ["another program's log", '{"type":"event","level":"info"}\n', "not a saved session"],
+    ["a JSON array", JSON.stringify(records(stuckRun(1)), null, 2), "not a saved session"],
     ["UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le"), "UTF-16"],
     ["big-endian UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le").swap16(), "UTF-16"],
   ])("%s is named as such", async (_, content, message) => {

@@ -1,28 +1,10 @@
-import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findTranscripts } from "../../src/clients/claude-code/transcript-files";
-import { Reporter } from "../../src/reports/replay/agents";
-import { summarise } from "../../src/reports/replay/summary";
-import { MAX_PAGE_STEPS, MAX_SESSION_STEPS, replayTraces } from "../../src/reports/replay/traces";
+import { reportOn } from "../support/report";
 import { attempt, read, stuckRun, tests } from "../support/runs";
-import { records, START, save } from "../support/saved-session";
-import { scratchDir } from "../support/scratch";
-
-const OPTIONS = { capacity: 100, window: 8, model: async () => undefined };
-
-async function reportOn(files, since = 0) {
-  const folder = scratchDir();
-  for (const [name, list] of Object.entries(files)) save(join(folder, `${name}.jsonl`), list);
-  const paths = findTranscripts([folder]);
-  const reporter = new Reporter(paths, OPTIONS, since);
-  const agents = [];
-  for (const path of paths) agents.push(...(await reporter.read(path)));
-  return { agents, ...summarise(agents) };
-}
+import { records, START } from "../support/saved-session";
 
 const costOf = (steps) => ({ steps, ms: steps * 10_000, tokens: steps * 110, cacheReadTokens: steps * 5000 });
-const reads = (n, name = "file") => Array.from({ length: n }, (_, i) => read(`${name}${i}`, `all of ${name}${i}`));
 
 describe("what an episode cost", () => {
   test("runs from its first steer to the last sight of its failure, with each message counted once", async () => {
@@ -68,7 +50,7 @@ describe("what an episode cost", () => {
 
   test("counts only what falls in the period, though earlier steps are evidence", async () => {
     const files = { old: records(stuckRun(8), { name: "old", start: START - 1e9 }), s: records(stuckRun(8)) };
-    const { agents, episodes, afterSteer } = await reportOn(files, START + 151_000);
+    const { agents, episodes, afterSteer } = await reportOn(files, { since: START + 151_000 });
     expect(agents.map(({ sessionId }) => sessionId)).toEqual(["s"]);
     expect({ episodes, afterSteer }).toEqual({ episodes: 1, afterSteer: costOf(2) });
   });
@@ -112,21 +94,6 @@ describe("what two files share", () => {
         ["x1", 13],
       ]);
       expect(report).toMatchObject({ episodes: 1, overall: costOf(14) });
-    }
-  });
-});
-
-describe("what a page draws", () => {
-  test("is rationed, and keeps the stretch around the worst episode", async () => {
-    const long = (name, steps) => records([...reads(2000), ...steps, ...reads(2000, "later")], { name });
-    const { sessions } = await reportOn({ a: long("a", []), b: long("b", stuckRun(8)), c: long("c", stuckRun(12)) });
-    const traces = await replayTraces(sessions, OPTIONS);
-    expect([...traces.keys()].map(({ sessionId }) => sessionId)).toEqual(["c", "b"]);
-    expect([...traces.values()].flatMap(({ steps }) => steps)).toHaveLength(MAX_PAGE_STEPS);
-    for (const [{ episodes }, { steps, sightings }] of traces) {
-      expect(steps).toHaveLength(MAX_SESSION_STEPS);
-      expect(sightings[0]).toMatchObject({ step: episodes[0].spokenAt });
-      expect(sightings.at(-1).evidence).toEqual(episodes[0].evidence);
     }
   });
 });

@@ -16,7 +16,10 @@ export async function openPage(path, options = {}) {
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() !== address && faults.push(`request for ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().split("#")[0] !== address && faults.push(`request for ${request.url()}`),
+  );
   onTestFinished(async () => {
     await page.close();
     expect(faults).toEqual([]);

@@ -12,7 +12,7 @@ import type { Details } from "../replay/report";
 import type { ShownStep } from "../replay/shown-steps";
 
 /** A page of one session draws more of it than a page of many draws in all. */
-export const DRAWN_STEPS = { alone: 2500, inAll: 400, each: 50 };
+export const DRAWN_STEPS = { alone: 2500, inAll: 600, each: 50 };
 /** A fork lasts for longer than this many steps, so looking more often finds no more. */
 const FORK_STRIDE = 4;
 
@@ -45,7 +45,7 @@ function stretchesOf({ agents, findings }: SessionReport, details: AgentDetail[]
 const textOf = ({ error, ...step }: ShownStep) =>
   embeddedText({ ...step, failure: error === undefined ? undefined : { line: error } } as unknown as Step);
 
-/** Adds a `geometry` to the details of the first sessions. Without `embed`, only to those that have their vectors. */
+/** Adds a `geometry` to the details of the worst sessions. Without `embed`, only to those that have their vectors. */
 export async function addGeometry(
   sessions: SessionReport[],
   details: Details,
@@ -60,13 +60,16 @@ export async function addGeometry(
   const computed: Computed = new Map();
   const vectorFor = async (text: string) => embed && (await compute([text], embed, computed)).get(text);
   let done = 0;
-  for (const session of sessions) {
+  // A portrait shows a loop best.
+  const hasLoop = ({ findings }: SessionReport) => Number(findings.some(({ group }) => group === "loop"));
+  for (const session of sessions.toSorted((a, b) => hasLoop(b) - hasLoop(a))) {
     if (done >= total) break;
     const parsed: AgentDetail[] = (details.get(session) ?? []).map((json) => JSON.parse(json));
     for (const { detail, steps } of stretchesOf(session, parsed, Math.floor(each))) {
       for (const step of steps) {
         step.vector ??= await vectorFor(textOf(step));
-        onProgress?.(Math.min(1, ++done / total));
+        done++;
+        onProgress?.(Math.min(1, done / total));
       }
       const first = detail.goals.findLast(({ from }) => from <= (steps[0]?.n ?? 0))?.from ?? 0;
       const goals = detail.goals.filter(({ from }) => first <= from && from <= (steps.at(-1)?.n ?? 0));

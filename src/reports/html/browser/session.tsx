@@ -180,7 +180,7 @@ function Steps({ session, data, address, agents }: Props & { agents: AgentData[]
         <Signals {...selection} />
       </div>
       {agent.drawn.length < agent.steps.length && data.sessions.length > 1 && (
-        <OpenAlone session={session} what="Portraits are drawn only around the worst findings." />
+        <OpenAlone session={session} what="Portraits are drawn only around the worst loops." />
       )}
     </>
   );

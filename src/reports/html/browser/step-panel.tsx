@@ -47,6 +47,9 @@ export function StepPanel({ live, ...selection }: Selection & { live: boolean })
         <div class="steer">
           <h3>▼ Steer: at this step the agent {live ? "was" : "would have been"} told</h3>
           <Prose text={steer.text} />
+          {finding && finding.to > step.n && (
+            <p class="hint">Its counts are those so far. The trouble went on until step {finding.to}.</p>
+          )}
         </div>
       )}
       {request && <p class="hint request">The request: {request}</p>}
