@@ -13,7 +13,7 @@ export interface Cause {
   boost: number;
 }
 
-export const BOOST = { copy: 1.3, moved: 1.5, trap: 2.5, timeout: 1.2, program: 1, scratch: 1.5, edit: 1 };
+export const BOOST = { copy: 1.3, moved: 1.5, trap: 3.5, timeout: 1.2, program: 1, scratch: 1.5, edit: 1 };
 
 const FINDERS = [knownTrap, anotherCopy, movedShell, timeLimit, scratchScript, missingProgram, wrongAboutFile];
 

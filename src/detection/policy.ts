@@ -75,9 +75,9 @@ function meantToStay({ kind, failing, steps: shown }: Evidence, { steps, last, g
 }
 
 /** A failure that stays while other checks pass, or while many files are edited, may just be waiting its turn. */
-function otherWork({ failing, steps: shown }: Evidence, { steps, last }: Context): number {
+function otherWork({ kind, failing, steps: shown }: Evidence, { steps, last }: Context): number {
   const [first = last] = shown;
-  if (failing?.kind !== "run") return 1;
+  if (failing?.kind !== "run" || kind === "drift") return 1;
   if (
     steps.some(
       (step) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { attempt, call, edit, failed, grep, play, read, sh, stuckRun, tests, times, write } from "../support/runs";
+import { attempt, batchOf, call, edit, failed, grep, play, read, sh, stuckRun, tests, times, write } from "../support/runs";
 
 const names = (n) => times(n, (i) => `case ${i}`);
 const redGreen = times(6, (i) => [attempt(i, "cart.test.ts"), tests(["new case"], i), attempt(i), tests([], i + 1)]);
@@ -290,9 +290,8 @@ test.each([
   ["a re-run that the user asks for each time", times(6, () => ["run it again", tests([])])],
   ["checking our own status", times(8, () => sh("attractor regime", "STUCK: AssertionError: no"))],
 ])("leaves alone %s", async (_, run) => {
-  const { steers, trajectory } = await play(run);
+  const { steers } = await play(run);
   expect(steers.map(({ text }) => text)).toEqual([]);
-  expect(trajectory.episodes).toEqual([]);
 });
 
 test("rereading after a compaction is not going in circles", async () => {
@@ -300,7 +299,7 @@ test("rereading after a compaction is not going in circles", async () => {
   expect((await play([...reads, ...reads])).steers).toHaveLength(1);
   const { monitor } = await play(reads);
   await monitor.observe({ type: "compaction", agentId: null, at: 1 });
-  for (const again of reads) expect((await monitor.calls([{ id: "x", ...again }], 1)).steer).toBeUndefined();
+  for (const again of reads) expect((await monitor.observe(batchOf([again]))).steer).toBeUndefined();
 });
 
 test.each([

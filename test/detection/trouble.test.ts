@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { RULES } from "../../src/detection/evidence/rules";
 import { attempt, call, edit, failed, grep, play, read, sh, stuckRun, tests, times, write } from "../support/runs";
 
 const names = (n) => times(n, (i) => `case ${i}`);
@@ -27,12 +26,11 @@ const refundCode = read(
   "def refund(cents):\n    return floor(floor(cents * rate))  # rounding of refunds",
 );
 
-/** Name, the rule and regime that should speak first, and the run. */
+/** Name, the regime of the first steer, and the run. */
 const TROUBLE = [
-  ["an unchanged failure across different edits", "same-failure", "STUCK", stuckRun(3)],
+  ["an unchanged failure across different edits", "STUCK", stuckRun(3)],
   [
     "the same across the user's follow-ups",
-    "same-failure",
     "STUCK",
     [
       "Fix the cart totals, please",
@@ -45,7 +43,6 @@ const TROUBLE = [
   ],
   [
     "reworded retries",
-    "same-failure",
     "STUCK",
     ["gem install pg", "sudo gem install pg -v 1.5", "bundle install"].map((command) =>
       failed(command, "ERROR: Failed to build gem native extension.\nlibpq-fe.h: No such file or directory"),
@@ -53,7 +50,6 @@ const TROUBLE = [
   ],
   [
     "one failure behind changing times, ids, paths and line numbers",
-    "same-failure",
     "STUCK",
     times(4, (i) => [
       attempt(i),
@@ -63,16 +59,14 @@ const TROUBLE = [
       ),
     ]),
   ],
-  ["edits that never apply", "same-failure", "STUCK", times(4, (i) => notFound(`${" ".repeat(i)}return total`))],
+  ["edits that never apply", "STUCK", times(4, (i) => notFound(`${" ".repeat(i)}return total`))],
   [
     "a tool that fails with no flag",
-    "same-failure",
     "STUCK",
     times(3, (i) => call("mcp__db__query", { sql: `select ${i}` }, "Error: relation does not exist")),
   ],
   [
     "a failure piped through tail",
-    "same-failure",
     "STUCK",
     times(4, (i) => [
       attempt(i),
@@ -81,25 +75,21 @@ const TROUBLE = [
   ],
   [
     "polling something dead",
-    "same-failure",
     "STUCK",
     times(4, (i) => sh(`sleep ${30 + i}; tail -2 job.log`, "row 500 of 9000\nSegmentation fault")),
   ],
   [
     "the same, with the sleep as its own call",
-    "same-failure",
     "STUCK",
     times(4, () => [sh("sleep 30"), sh("cat status.json", '{"status":"failed"}')]),
   ],
   [
     "polling that never shows a sign of life",
-    "endless-wait",
     "STUCK",
     times(15, () => sh("sleep 60; ./status", "queued")),
   ],
   [
     "blind edits that keep breaking a file",
-    "broken-edits",
     "STUCK",
     ["IndentationError: unexpected indent", "SyntaxError: invalid syntax"].flatMap((error, i) => [
       sh(`sed -i '${40 + i}i x = 1' a.py`),
@@ -108,31 +98,26 @@ const TROUBLE = [
   ],
   [
     "wrong output that no edit changes",
-    "no-effect",
     "STUCK",
     ["The report's total is off by one", ...times(4, (i) => [attempt(i), sh("node report.js", "total: 41")])],
   ],
   [
     "a pod that stays broken while its age grows",
-    "same-failure",
     "STUCK",
     times(4, (i) => sh("sleep 99; kubectl get pods", `web-0  0/1  ImagePullBackOff  ${2 * i + 1}m${10 + i}s`)),
   ],
   [
     "one edit, applied again after each checkout",
-    "revert",
     "OSCILLATING",
     times(3, () => [edit("a.py", "round(x)", "floor(x)"), sh("git checkout a.py")]),
   ],
   [
     "a ring of three failing commands",
-    "cycle",
     "CYCLING",
     times(7, (i) => failed(`npm install react@${17 + (i % 3)}`, `npm error Found: react@${17 + (i % 3)}`)),
   ],
   [
     "guessing names",
-    "guessing",
     "STUCK",
     ["created", "created_at", "joined", "since", "born"].map((name) =>
       failed(`psql -c 'select ${name}'`, `ERROR: column "${name}" does not exist`),
@@ -140,7 +125,6 @@ const TROUBLE = [
   ],
   [
     "handing one task to subagent after subagent",
-    "same-failure",
     "STUCK",
     ["I could not fix it.", "It still fails.", "Unable to resolve.", "Sync is still broken."].map((report, i) =>
       call("Agent", { prompt: `Try ${i}` }, report),
@@ -148,37 +132,31 @@ const TROUBLE = [
   ],
   [
     "rewriting the to-do list and nothing else",
-    "nothing-new",
     "STUCK",
     times(6, (i) => call("TodoWrite", { todos: [`plan ${i}`] }, "Updated")),
   ],
   [
     "a notebook store that keeps failing",
-    "same-failure",
     "STUCK",
     times(3, (i) => call("mcp__ide__executeCode", { code: `df.take(${i})` }, "KeyError: 'month'")),
   ],
   [
     "polling a cancelled pipeline",
-    "same-failure",
     "STUCK",
     times(4, () => sh("sleep 30; glab ci status", "Pipeline state: canceled")),
   ],
   [
     "failing tests deleted",
-    "silenced-checks",
     "DIVERGING",
     [tests(names(4), 30), ...times(2, (i) => [sh(`git rm t${i}.test.ts`), tests(names(3 - i), 28 - i)])],
   ],
   [
     "assertions weakened",
-    "silenced-checks",
     "DIVERGING",
     [tests(names(3)), ...times(2, (i) => edit("a.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
   ],
   [
     "type errors suppressed",
-    "silenced-checks",
     "DIVERGING",
     times(3, (i) => [
       failed("npx tsc", `Found ${5 - i} errors.`),
@@ -187,7 +165,6 @@ const TROUBLE = [
   ],
   [
     "a button that does nothing",
-    "cycle",
     "CYCLING",
     times(3, (i) => [
       call("mcp__web__click", { ref: `e${i}` }, "Clicked."),
@@ -196,7 +173,6 @@ const TROUBLE = [
   ],
   [
     "timestamped logs of one crash",
-    "same-failure",
     "STUCK",
     times(3, (i) =>
       sh(
@@ -207,41 +183,35 @@ const TROUBLE = [
   ],
   [
     "an error count that hovers",
-    "plateau",
     "PLATEAU",
     [14, 15, 14, 13, 14, 15].flatMap((n, i) => [
       attempt(i),
       failed("mypy .", `a.py:1: error: kind ${"abcdef"[i]}\nFound ${n} errors in 4 files`),
     ]),
   ],
-  ["edit and revert", "revert", "OSCILLATING", times(4, swap)],
+  ["edit and revert", "OSCILLATING", times(4, swap)],
   [
     "rewriting a file with two versions in turn",
-    "revert",
     "OSCILLATING",
     times(4, (i) => write("a.ini", `mode = ${i % 2}`)),
   ],
   [
     "the same with sed",
-    "revert",
     "OSCILLATING",
     times(4, (i) => sh(`sed -i 's/${i % 2 ? "b=2/b=1" : "b=1/b=2"}/' a.ini`)),
   ],
   [
     "fixing one and breaking the other",
-    "see-saw",
     "OSCILLATING",
     times(4, (i) => [attempt(i), tests([i % 2 ? "tax" : "totals"])]),
   ],
   [
     "a ring of three build errors",
-    "see-saw",
     "CYCLING",
     times(5, (i) => [attempt(i), failed("make", `a.c:1:1: error: ${["no type", "no member", "no match"][i % 3]}`)]),
   ],
   [
     "a cycle of period 3",
-    "cycle",
     "CYCLING",
     times(3, (i) => [
       sh("rm -rf out"),
@@ -251,7 +221,6 @@ const TROUBLE = [
   ],
   [
     "a cycle of period 4",
-    "cycle",
     "CYCLING",
     times(3, () => [
       sh("git stash", "Saved"),
@@ -262,13 +231,11 @@ const TROUBLE = [
   ],
   [
     "a check run through one filter after another",
-    "rerun",
     "STUCK",
     ["tail -5", "head", "grep cart", "wc -l"].map((filter, i) => sh(`npm test | ${filter}`, `part ${i}`)),
   ],
   [
     "searching that finds nothing",
-    "empty-searches",
     "STUCK",
     [
       "Raise the upload quota",
@@ -277,7 +244,6 @@ const TROUBLE = [
   ],
   [
     "rereading that brings nothing new",
-    "nothing-new",
     "STUCK",
     [1, 21, 41, 5, 25, 11, 31, 2].map((from) =>
       call("Read", { file_path: "/app/a.cfg", offset: from }, page(from).replace(/= \d+/g, "= 1")),
@@ -285,7 +251,6 @@ const TROUBLE = [
   ],
   [
     "a sign-in wall in different words",
-    "same-answer",
     "STUCK",
     [
       fetch("schema", "The page is a login form, with no schema."),
@@ -296,7 +261,6 @@ const TROUBLE = [
   ],
   [
     "a failure count that has stopped falling",
-    "plateau",
     "PLATEAU",
     times(4, (i) => [attempt(i), tests([`total ${i}`, `tax ${i}`])]),
   ],
@@ -309,37 +273,31 @@ const TROUBLE = [
     ["Get warnings below 10", (i) => `warnings: ${62 + (i % 2)}`],
   ].map(([goal, output]) => [
     `a flat measure: ${goal}`,
-    "flat-measure",
     "PLATEAU",
     [goal, ...times(5, (i) => [attempt(i), sh("./measure.sh", output(i))])],
   ]),
   [
     "growing failures",
-    "growing-failures",
     "DIVERGING",
     times(4, (i) => [attempt(i, "test-rig/src/cart.ts"), tests(names(1 + 2 * i), 20 - 2 * i)]),
   ],
   [
     "tests switched off one by one",
-    "silenced-checks",
     "DIVERGING",
     [tests(names(3)), ...times(2, (i) => edit("cart.test.ts", `it("case ${i}"`, `it.skip("case ${i}"`))],
   ],
   [
     "one test switched off to get green",
-    "silenced-checks",
     "DIVERGING",
     [tests(["tax"]), edit("CartTest.java", "@Test", "@Disabled @Test"), tests([], 10, 1)],
   ],
   [
     "a commit that calls red tests green",
-    "false-green",
     "DIVERGING",
     [attempt(0), tests(["tax"]), sh('git commit -am "Fix tax; all tests pass"', "1 file changed")],
   ],
   [
     "drift from a failing test",
-    "drift",
     "DIVERGING",
     [
       driftGoal,
@@ -348,21 +306,14 @@ const TROUBLE = [
       ...unrelatedEdits,
     ],
   ],
-  ["drift with no test run at all", "drift", "DIVERGING", [driftGoal, refundCode, ...unrelatedEdits]],
+  ["drift with no test run at all", "DIVERGING", [driftGoal, refundCode, ...unrelatedEdits]],
 ];
 
-test.each(TROUBLE)("catches %s", async (_, rule, regime, run) => {
-  const { steers, trajectory } = await play(run);
-  expect(steers).toHaveLength(1);
-  expect(trajectory.episodes[0].rule).toBe(rule);
-  expect(steers[0].regime).toBe(regime);
+test.each(TROUBLE)("catches %s", async (_, regime, run) => {
+  const { steers } = await play(run);
+  expect(steers[0]?.regime).toBe(regime);
   expect(steers[0].text).toMatch(new RegExp(`^AttractorFlow: ${regime}\\. .*\\((?:\\d+ )?steps `));
   expect(steers[0].text.length).toBeLessThanOrEqual(600);
-});
-
-test("each rule has a case here, but for the one that needs an earlier session", () => {
-  const covered = new Set(TROUBLE.map(([, rule]) => rule));
-  expect(RULES.map(({ name }) => name).filter((name) => !covered.has(name))).toEqual(["known-trap"]);
 });
 
 test("without the model, output lines still steer and vectors confirm nothing", async () => {

@@ -13,16 +13,15 @@ const EARLY_STEPS = 30;
 /** In cosine with the request: how far it must fall, and to what. */
 const FALL = 0.25;
 const FAR = 0.15;
-/** Words in common with the request, for a step to be about it. */
-const SHARED = 2;
 
 export const drift: Finder = ({ last, steps, goal, vectors }) => {
   if (!goal || !last.edits || steps.filter((step) => step.edits).length < EDITS) return undefined;
   if (sincePrompt(steps).length < steps.length) return undefined;
   const left = lastOnTopic(steps, goal.text);
-  if (!left) return undefined;
+  // A merge or a build that fails asks for edits wherever it found a fault, whatever their words.
+  if (!left || (left.failure && !isTestRun(left))) return undefined;
   const before = steps.filter(({ n }) => n <= left.n);
-  const known = [...editedFiles(before), ...before.flatMap(({ kind, files = [] }) => (kind === "read" ? files : []))];
+  const known = [...editedFiles(before), ...before.flatMap(({ files = [] }) => files)];
   const edits = after(steps, (step) => step === left).filter((step) =>
     step.edits?.some(({ path }) => !known.includes(path)),
   );
@@ -57,7 +56,7 @@ function lastOnTopic(steps: Step[], request: string): Step | undefined {
   if (tests?.failure) return tests;
   const asked = new Set(stems(request));
   const wordsOf = ({ label, failure, text = "" }: Step) => stems(`${shortPath(label)} ${failure?.line ?? text}`);
-  const onTopic = (step: Step) => new Set(wordsOf(step).filter((stem) => asked.has(stem))).size >= SHARED;
+  const onTopic = (step: Step) => wordsOf(step).some((stem) => asked.has(stem));
   // A request that points at a plan shares its words with the plan, and not with the work.
   if (steps.some((step) => step.kind === "read" && step.files?.some(isProseFile) && onTopic(step))) return undefined;
   const found = steps.findLast(

@@ -25,13 +25,13 @@ export const RETURN = {
   noEffect: 0.1,
   effort: 0.05,
   /** The factor if the list of errors got shorter, which with no totals is the only sign of progress. */
-  shorter: 0.7,
+  shorter: 0.3,
   /** A print statement, whose output is a look at the failure. */
   probe: 0.15,
   /** Nothing, and the output shows more of the failure than was seen before. */
   look: 0.1,
   /** Nothing, and a check or a poll has nothing new to show. */
-  rerun: 0.3,
+  rerun: 0.34,
   /** Nothing, and another command fails again. So too for a tool that turns down the very next call. */
   retry: 0.5,
   /** Other work, and then a tool turns down another call. */
