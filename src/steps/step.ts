@@ -88,6 +88,8 @@ export interface Step {
   flagged?: true;
   /** It may have changed what a later run will do. */
   changes?: true;
+  /** Its edits came after all that it ran. */
+  editsLast?: true;
   /** It slept first, as a poll does. */
   waits?: true;
   /** It makes a commit or pushes one, with or without the repository's hooks. */

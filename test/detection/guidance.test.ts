@@ -1,15 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { trajectoryInMemory } from "../../src/monitor/store";
 import { attempt, edit, failed, play, read, sh, stuckRun, tests, times } from "../support/runs";
 
 test("three steers, each firmer and a cooldown apart, and then silence", async () => {
   const { steers, verdicts } = await play(stuckRun(40));
   expect(steers.map(({ step, level }) => [step, level])).toEqual([
-    [7, 1],
-    [13, 2],
-    [19, 3],
+    [5, 1],
+    [11, 2],
+    [17, 3],
   ]);
-  expect(steers[0].text).toContain("`npm test` has failed the same way 4 times, across 3 edits to `src/cart.ts`");
+  expect(steers[0].text).toContain("You edited `src/cart.ts` twice, and `npm test` still fails.");
   expect(steers[0].text).toContain('"AssertionError: totals went wrong"');
   expect(steers[1].text).toContain("explorer-agent");
   const notices = verdicts.flatMap(({ notice }) => notice ?? []);
@@ -20,13 +21,13 @@ test("three steers, each firmer and a cooldown apart, and then silence", async (
 
 test("halt stops an agent only once it has ignored the third steer", async () => {
   const { verdicts } = await play(stuckRun(12), { mode: "halt" });
-  expect(verdicts.findIndex(({ halt }) => halt) + 1).toBe(25);
+  expect(verdicts.findIndex(({ halt }) => halt) + 1).toBe(23);
   const recovered = await play(
     [...stuckRun(9), attempt(99), tests([], 11), ...times(9, (i) => read(`${i}`, `text ${i}`))],
     { mode: "halt" },
   );
   expect(recovered.steers).toHaveLength(3);
-  expect(recovered.trajectory.halted).toBeUndefined();
+  expect(recovered.problems).toEqual([]);
 });
 
 test("observe names the trouble and says nothing", async () => {
@@ -56,42 +57,45 @@ test("another test passing does not end the trouble", async () => {
   expect(trajectory.episodes[0].end).toBeUndefined();
 });
 
-test("green that comes from a skip does not end the trouble, and taking the skip out does", async () => {
-  const skipped = [
-    tests(["tax"]),
-    edit("a.test.ts", "it(", "it.skip("),
-    tests([], 10, 1),
-    ...times(9, (i) => read(`${i}`, `text ${i}`)),
-  ];
-  expect((await play(skipped)).trajectory.episodes[0].end).toBeUndefined();
-  expect((await play([...skipped, edit("a.test.ts", "it.skip(", "it(")])).trajectory.episodes[0].end.outcome).toBe(
-    "fixed",
+test("a subagent is not told to call a helper", async () => {
+  const store = trajectoryInMemory({ sessionId: "s", agentId: "a1", project: "/app" });
+  const { steers } = await play(stuckRun(9), { store });
+  expect(steers).toHaveLength(3);
+  expect(steers.map(({ text }) => text).join()).not.toContain("explorer");
+});
+
+test.each(["That warning is wrong", "It's deliberate, keep going", "You are not stuck, go on with the retries"])(
+  "%j quiets that trouble and no other, and is no goal",
+  async (objection) => {
+    const other = times(3, (i) => [attempt(i, "io.c"), failed("make", "io.c:7:3: error: 'fd' undeclared")]);
+    const { steers, trajectory } = await play([
+      "Fix the cart totals",
+      ...stuckRun(2),
+      objection,
+      ...stuckRun(9),
+      ...other,
+    ]);
+    expect(steers.map(({ text }) => /totals|undeclared/.exec(text)[0])).toEqual(["totals", "undeclared"]);
+    expect(trajectory.goal.text).toBe("Fix the cart totals");
+  },
+);
+
+test("a muted kind says nothing, and is no problem", async () => {
+  const { steers, problems } = await play(
+    times(9, () => failed("./deploy", "error: no such host")),
+    { muted: ["same-result", "nothing-new"] },
   );
+  expect([steers, problems]).toEqual([[], []]);
 });
 
-test("a trap's escape is told at the failure's second appearance, and for no other failure", async () => {
-  const first = await play([...stuckRun(3), sh("npm run db:migrate", "migrated"), tests([], 11)]);
-  const traps = () => first.verdicts.flatMap(({ escapes }) => escapes);
-  const { steers } = await play(stuckRun(1), { traps });
-  expect(steers.map(({ step }) => step)).toEqual([3]);
-  expect(steers[0].text).toContain("went away after `npm run db:migrate`");
-  expect((await play([tests(["tax"]), attempt(0), tests(["tax"])], { traps })).steers).toEqual([]);
-});
-
-test("a loop that a command ends is fixed, and leaves a trap", async () => {
-  const { trajectory, verdicts } = await play([
-    ...times(4, () => tests(["totals"], 0)),
-    sh("node generate.js"),
-    tests([], 1),
-  ]);
-  expect(trajectory.episodes.map(({ end }) => end.outcome)).toEqual(["fixed"]);
-  expect(verdicts.at(-1).escapes[0].escape).toEqual(["`node generate.js`"]);
-});
-
-test("no trap is kept when many steps lie between the failure and the pass", async () => {
-  const { verdicts } = await play([...stuckRun(3), ...times(6, (i) => attempt(50 + i)), tests([], 11)]);
-  expect(verdicts.flatMap(({ escapes }) => escapes)).toEqual([]);
-});
+test.each(["repeatedly", "flaky", "disabled", "portal", "audit", "until", "expected", "refactor", "skip"])(
+  "the word %j in the goal does not switch detection off",
+  async (word) => {
+    expect(
+      (await play([`Fix the cart totals. The ${word} thing is in the ticket.`, ...stuckRun(3)])).steers,
+    ).toHaveLength(1);
+  },
+);
 
 test("whatever a tool prints, a steer is one short line in which it stays a quotation", async () => {
   const piece = fc.oneof(
@@ -139,8 +143,8 @@ test.each([
 
 test("a state in prose does not end the trouble that tool calls show", async () => {
   const { monitor, trajectory } = await play([
-    ...["a", "b", "c", "d"].map((filter) => sh(`npm test | grep ${filter}`)),
+    ...["a", "b", "c", "d", "e"].map((filter) => sh(`npm test | grep ${filter}`)),
   ]);
-  await monitor.state("All is going well.", 1);
+  await monitor.observe({ type: "state", text: "All is going well.", agentId: null, at: 1 });
   expect([trajectory.regime, trajectory.episodes[0].end]).toEqual(["STUCK", undefined]);
 });

@@ -1,5 +1,19 @@
 import { expect, test } from "vitest";
-import { attempt, batchOf, call, edit, failed, grep, play, read, sh, stuckRun, tests, times, write } from "../support/runs";
+import {
+  attempt,
+  batchOf,
+  call,
+  edit,
+  failed,
+  grep,
+  play,
+  read,
+  sh,
+  stuckRun,
+  tests,
+  times,
+  write,
+} from "../support/runs";
 
 const names = (n) => times(n, (i) => `case ${i}`);
 const redGreen = times(6, (i) => [attempt(i, "cart.test.ts"), tests(["new case"], i), attempt(i), tests([], i + 1)]);

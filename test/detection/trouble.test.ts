@@ -83,11 +83,7 @@ const TROUBLE = [
     "STUCK",
     times(4, () => [sh("sleep 30"), sh("cat status.json", '{"status":"failed"}')]),
   ],
-  [
-    "polling that never shows a sign of life",
-    "STUCK",
-    times(15, () => sh("sleep 60; ./status", "queued")),
-  ],
+  ["polling that never shows a sign of life", "STUCK", times(15, () => sh("sleep 60; ./status", "queued"))],
   [
     "blind edits that keep breaking a file",
     "STUCK",
@@ -140,11 +136,7 @@ const TROUBLE = [
     "STUCK",
     times(3, (i) => call("mcp__ide__executeCode", { code: `df.take(${i})` }, "KeyError: 'month'")),
   ],
-  [
-    "polling a cancelled pipeline",
-    "STUCK",
-    times(4, () => sh("sleep 30; glab ci status", "Pipeline state: canceled")),
-  ],
+  ["polling a cancelled pipeline", "STUCK", times(4, () => sh("sleep 30; glab ci status", "Pipeline state: canceled"))],
   [
     "failing tests deleted",
     "DIVERGING",
@@ -190,16 +182,8 @@ const TROUBLE = [
     ]),
   ],
   ["edit and revert", "OSCILLATING", times(4, swap)],
-  [
-    "rewriting a file with two versions in turn",
-    "OSCILLATING",
-    times(4, (i) => write("a.ini", `mode = ${i % 2}`)),
-  ],
-  [
-    "the same with sed",
-    "OSCILLATING",
-    times(4, (i) => sh(`sed -i 's/${i % 2 ? "b=2/b=1" : "b=1/b=2"}/' a.ini`)),
-  ],
+  ["rewriting a file with two versions in turn", "OSCILLATING", times(4, (i) => write("a.ini", `mode = ${i % 2}`))],
+  ["the same with sed", "OSCILLATING", times(4, (i) => sh(`sed -i 's/${i % 2 ? "b=2/b=1" : "b=1/b=2"}/' a.ini`))],
   [
     "fixing one and breaking the other",
     "OSCILLATING",

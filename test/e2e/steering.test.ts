@@ -51,10 +51,8 @@ test("a test that keeps failing brings guidance into the next request, and the s
   const { cwd, loop } = project();
   const api = await scriptedApi([...loop(3), "I am stuck."]);
   const { sessionId } = await runSession(api, "Make the sum test pass", { pluginDir: ROOT, cwd });
-  expect(steered(api.requests)).toEqual([8]);
-  expect(api.requests[8].text).toContain(
-    "AttractorFlow: STUCK. `node --test sum.test.js` has failed the same way 4 times, across 3 edits",
-  );
+  expect(steered(api.requests)).toEqual([6]);
+  expect(api.requests[6].text).toContain("twice, and `node --test sum.test.js` still fails.");
 
   await expect
     .poll(async () => (await attractorJson(["status"], { cwd })).pending, { timeout: 60_000, interval: 300 })
@@ -66,15 +64,15 @@ test("a test that keeps failing brings guidance into the next request, and the s
   expect(dot(vectors[1], vectors[3])).toBeGreaterThan(dot(vectors[1], vectors[0]) + 0.1);
 
   const replayed = await attractorJson(["replay"], { cwd });
-  expect(api.requests[8].text).toContain(replayed.steers[0].text);
+  expect(api.requests[6].text).toContain(replayed.steers[0].text);
 });
 
 test("so does a loop of failing edits", async () => {
   const { cwd, change, read } = project();
   const api = await scriptedApi([read, ...times(4, (i) => change(`a  ${" ".repeat(i)}- b`, "a + b"))]);
   await runSession(api, "Make the sum test pass", { pluginDir: ROOT, cwd });
-  expect(steered(api.requests)).toEqual([5]);
-  expect(api.requests[5].text).toContain('The output includes "String to replace not found in file."');
+  expect(steered(api.requests)).toEqual([4]);
+  expect(api.requests[4].text).toContain('"String to replace not found in file."');
 });
 
 test("a healthy run gets nothing", async () => {
@@ -94,7 +92,7 @@ test("a loop inside a subagent is told to that subagent alone", async () => {
     FIXER: [...loop(3), change("a - b", "a + b"), bash(TEST), "Fixed."],
   });
   await runSession(api, "Make the sum test pass", { pluginDir: ROOT, cwd });
-  expect(steered(api.requestsOf("FIXER"))).toEqual([8]);
+  expect(steered(api.requestsOf("FIXER"))).toEqual([6]);
   expect(steered(api.requestsOf("main"))).toEqual([]);
   expect((await attractorJson(["status"], { cwd })).agents[1]).toMatchObject({
     steps: 10,
@@ -119,8 +117,8 @@ test("halt stops a job that ignores its third steer, and --check says why", asyn
   const { cwd, loop } = project();
   const api = await scriptedApi([...loop(30), "Finished."]);
   const { stdout } = await job(api, cwd, { ATTRACTORFLOW_MODE: "halt" });
-  expect(steered(api.requests)).toEqual([8, 14, 20]);
-  expect(api.requests).toHaveLength(26);
+  expect(steered(api.requests)).toEqual([6, 12, 18]);
+  expect(api.requests).toHaveLength(24);
   expect(JSON.parse(stdout).terminal_reason).toBe("hook_stopped");
   expect(await attractor(["status", "--check"], { cwd })).toMatchObject({
     code: 2,
@@ -141,7 +139,7 @@ test("halt stops a looping subagent too, and its parent is told", async () => {
   const { cwd, loop } = project();
   const api = await scriptedApi([agent("FIXER: repair the sum"), "Over."], { FIXER: [...loop(30), "Finished."] });
   await job(api, cwd, { ATTRACTORFLOW_MODE: "halt" });
-  expect(api.requestsOf("FIXER")).toHaveLength(26);
+  expect(api.requestsOf("FIXER")).toHaveLength(24);
   expect(api.requestsOf("main").at(-1).text).toContain("AttractorFlow: subagent `general-purpose` ended STUCK");
   expect((await attractor(["status", "--check"], { cwd })).code).toBe(2);
 });

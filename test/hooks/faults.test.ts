@@ -30,7 +30,7 @@ test.each(HOSTILE_PAYLOADS)("a payload of %s", async (name, make) => {
     name.endsWith("repeated") ? readers : EVENTS.filter((event) => event !== "SessionStart"),
     noModel(),
   );
-  for (const { message } of readLog()) expect(message).toMatch(/^the (?:payload|input) |call stack/);
+  for (const { message } of readLog()) expect(message).toMatch(/^the (?:payload|input) /);
 });
 
 test("a damaged session file is kept aside, and recording starts again", async () => {
@@ -46,9 +46,9 @@ test("a damaged session file is kept aside, and recording starts again", async (
 
 test("a session file from a newer version is left alone by every hook", async () => {
   mkdirSync(sessionsDir(), { recursive: true });
-  writeFileSync(trajectoryPath("s1"), '{"version":2}');
+  writeFileSync(trajectoryPath("s1"), '{"version":99}');
   await expectSilence(PAYLOAD);
-  expect(readFileSync(trajectoryPath("s1"), "utf8")).toBe('{"version":2}');
+  expect(readFileSync(trajectoryPath("s1"), "utf8")).toBe('{"version":99}');
   expect(readLog().at(-1).message).toContain("newer AttractorFlow");
 });
 
@@ -62,7 +62,7 @@ describe.skipIf(process.platform === "win32")("on a disk that takes no more", ()
   test("the file stays as it was, and recording resumes when there is room", async () => {
     await playHooks(stuckRun(2));
     const before = readFileSync(trajectoryPath("s1"), "utf8");
-    const script = join(ROOT, "dist/hooks-post-tool-batch.js");
+    const script = join(ROOT, "dist/hooks-claude-code.js");
     expect(
       await run("sh", ["-c", 'ulimit -f 1; exec "$0" "$1"', process.execPath, script], { input: PAYLOAD }),
     ).toEqual(SILENT);

@@ -57,7 +57,7 @@ test("the hook scripts and replay give the same steers at the same steps", async
   ];
   const live = await playHooks(run);
   const { steers } = await attractorJson(["replay", saveTranscript(run)]);
-  expect(steers.map(({ regime }) => regime)).toEqual(["STUCK", "STUCK", "STUCK", "DIVERGING"]);
+  expect(steers.map(({ regime }) => regime)).toEqual(["STUCK", "STUCK", "STUCK", "STUCK", "DIVERGING"]);
   expect(live.map(({ id, text }) => [id, text])).toEqual(steers.map(({ toolUseId, text }) => [toolUseId, text]));
   expect(live.every(({ systemMessage }) => /^AttractorFlow: [^\n]+$/.test(systemMessage))).toBe(true);
 });
@@ -70,12 +70,12 @@ test("the client's flag marks a failure that the text does not show", async () =
 });
 
 test("without persistence the hooks steer from the transcript, whether or not it has caught up, and store nothing", async () => {
-  const run = stuckRun(3);
+  const run = stuckRun(2);
   const options = { env: { ATTRACTORFLOW_DISABLE_PERSISTENCE: "1" } };
   const transcript_path = saveTranscript(run.slice(0, -1));
-  const payload = batchPayload([{ id: "toolu_7", ...run.at(-1) }], { transcript_path });
+  const payload = batchPayload([{ id: "toolu_5", ...run.at(-1) }], { transcript_path });
   const lagging = await hook(payload, options);
-  expect(lagging.hookSpecificOutput.additionalContext).toContain("4 times");
+  expect(lagging.hookSpecificOutput.additionalContext).toContain("3 times");
   appendFileSync(transcript_path, transcriptLines(run).slice(-2).join("\n"));
   expect(await hook(payload, options)).toEqual(lagging);
   for (const name of ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"])
@@ -95,7 +95,27 @@ test("status tells what followed a steer, and --check passes once it is fixed", 
   expect(await checked()).toBe(2);
   await playHooks([attempt(9), tests([], 11)]);
   expect(await checked()).toBe(0);
-  expect((await attractor(["status"])).stdout).toContain("Steer at step 7: STUCK, notice 1; fixed 2 steps later.");
+  expect((await attractor(["status"])).stdout).toContain("Steer at step 5: STUCK, notice 1; fixed 4 steps later.");
+});
+
+test("mute silences the latest steer's trouble, or a kind for the project, until it is undone", async () => {
+  const [{ systemMessage }] = await playHooks(stuckRun(2));
+  expect(systemMessage).toContain("`attractor mute`");
+  expect((await attractor(["mute"])).stdout).toContain("Muted for this session: STUCK");
+  expect(await playHooks(stuckRun(4))).toEqual([]);
+  await attractor(["mute", "--undo"]);
+  expect(await playHooks(stuckRun(1))).toHaveLength(1);
+
+  await attractor(["mute", "same-result", "--project"]);
+  expect(await playHooks(stuckRun(2), { session_id: "s2" })).toEqual([]);
+  await attractor(["mute", "same-result", "--project", "--undo"]);
+  expect(await playHooks(stuckRun(2), { session_id: "s3" })).toHaveLength(1);
+});
+
+test("λ is there by the tenth step", async () => {
+  await playHooks(reads(10));
+  await event("PostToolUse");
+  expect((await status()).lambda).toEqual(expect.any(Number));
 });
 
 test("the buffer keeps its capacity, and the count goes on", async () => {
@@ -226,7 +246,7 @@ test("the demo shows all seven regimes, steers in the last four, and leaves the 
     "EXPLORING 0",
     "CONVERGING 0",
     "CYCLING 0",
-    "STUCK 1",
+    "STUCK 2",
     "OSCILLATING 1",
     "PLATEAU 1",
     "DIVERGING 1",

@@ -19,10 +19,10 @@ test.each([{}, { session: "named" }])(
   async (options) => {
     const run = stuckRun(9);
     const outcomes = await feed(createMonitor(options), run);
-    const { steers } = await play(run);
+    const { steers } = await play(run, { helper: undefined });
     expect(steers.length).toBeGreaterThan(1);
     expect(outcomes.flatMap(({ steer }) => steer ?? [])).toEqual(steers.map(({ text }) => text));
-    expect((await replay(saveTranscript(run)))[0].steers).toEqual(steers);
+    expect((await replay(saveTranscript(run)))[0].steers).toEqual((await play(run)).steers);
     expect(existsSync(storeDir())).toBe("session" in options);
   },
 );
@@ -71,7 +71,7 @@ test("structured results and errors are read as text", async () => {
     new Error(output),
     Buffer.from(output),
   ]) {
-    const run = stuckRun(3).map((call) =>
+    const run = stuckRun(2).map((call) =>
       call.tool === "Bash" ? { tool: "shell", input: call.input, output: shaped } : call,
     );
     expect((await feed(createMonitor(), run)).at(-1).steer).toContain("totals");
@@ -90,6 +90,19 @@ test("modes, prompts and subagents", async () => {
   expect((await feed(createMonitor({ mode: "halt" }), stuckRun(15))).at(-1).halt).toContain("halted");
   expect(() => createMonitor({ sesion: "typo" })).toThrow("the options are");
   await expect(monitor.toolCalls([{ output: "" }])).rejects.toThrow("a call's tool");
+});
+
+test("a final message gives the problems, and a new run starts without them", async () => {
+  const monitor = createMonitor({ session: "nightly" });
+  await feed(monitor, [attempt(0), tests(["totals"])]);
+  const problems = await monitor.finalMessage("All tests pass.");
+  expect(problems.map(({ kind }) => kind)).toEqual(["false-claim", "failing-checks"]);
+  expect((await attractorJson(["status", "--session", "nightly"])).problems).toEqual(problems);
+  await monitor.newRun();
+  await feed(monitor, [attempt(1)]);
+  await feed(monitor.subagent("tester"), [tests([], 11)]);
+  expect(await monitor.subagent("tester").finalMessage("They pass.")).toEqual([]);
+  expect(await monitor.finalMessage("All tests pass.")).toEqual([]);
 });
 
 test("two subjects in turn are a fork, and edits and test runs in turn are not", async () => {
@@ -129,7 +142,7 @@ test("with persistence off, a named session stores nothing", async () => {
 test("without the model it downloads nothing, still steers, and says what is missing", async () => {
   const cache = ownCache([]);
   const monitor = createMonitor();
-  expect((await feed(monitor, stuckRun(3))).at(-1).steer).toContain("STUCK");
+  expect((await feed(monitor, stuckRun(2))).at(-1).steer).toContain("STUCK");
   for (const tool of ["getRegime", "getLyapunov", "getTrajectory", "getBasinDepth", "detectBifurcation"]) {
     expect((await monitor[tool]()).note).toContain("model is missing");
   }

@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { clears, isSameFailure } from "../../src/detection/failures";
+import { readResult } from "../../src/clients/claude-code/results";
+import { clears, likeness } from "../../src/detection/failures";
 import { readCall } from "../../src/steps/read-call";
 
 const FOLDER = join(import.meta.dirname, "toolchains");
@@ -10,8 +11,8 @@ const names = readdirSync(FOLDER).map((file) => file.replace(".txt", ""));
 
 const stepOf = (command, output) =>
   readCall(
-    { id: "t", tool: "Bash", input: { command }, output, flagged: false },
-    { n: 1, batch: 1, at: 1, seen: [], goal: "" },
+    { id: "t", tool: "Bash", input: { command }, ...readResult(output, false) },
+    { n: 1, batch: 1, at: 1, earlier: [], folders: { before: "/app", after: "/app" } },
   );
 
 function runs(name, tail) {
@@ -28,7 +29,7 @@ describe.each(names)("%s", (name) => {
   test.each([0, 20, 10])("fails, fails the same way and passes (tail %i)", (tail) => {
     const [red, again, green] = runs(name, tail);
     expect(red.failure).toBeDefined();
-    expect(isSameFailure(red, again)).toBe(true);
+    expect(likeness(red, again)).toBeGreaterThan(tail ? 0.5 : 0.99);
     expect(green.failure).toBeUndefined();
     expect(clears(green, red)).toBe(true);
   });
@@ -57,6 +58,6 @@ test.each([
   ["phpunit", "FAILURES!\nTests: 10, Assertions: 12, Failures: 2.", [2, 8, 0]],
 ])("reads the totals of %s", (command, output, [failed, passed, skipped]) => {
   const step = stepOf(command, output);
-  expect(step.counts).toEqual({ failed, passed, skipped });
+  expect(step.counts).toMatchObject({ failed, passed, skipped });
   expect(step.failure !== undefined).toBe(failed > 0);
 });

@@ -1,10 +1,11 @@
 // Builds runs of tool calls, and plays them to a monitor, to the hook scripts or into a transcript.
-// A run is a list of calls, of lists of calls (one response's batch) and of strings (prompts).
+// A run is a list of calls, of lists of calls (one response's batch) and of strings (prompts). `play` takes events too.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hooks } from "../../src/clients/claude-code/hooks";
 import { readResult } from "../../src/clients/claude-code/results";
 import { Monitor } from "../../src/monitor/monitor";
+import { problemsOf } from "../../src/monitor/problems";
 import { trajectoryInMemory } from "../../src/monitor/store";
 import { hook } from "./run";
 import { scratchDir } from "./scratch";
@@ -17,6 +18,9 @@ export const grep = (pattern, output = "No matches found") => call("Grep", { pat
 export const write = (path, content) => call("Write", { file_path: `/app/${path}`, content }, "File created");
 export const edit = (path, before, after) =>
   call("Edit", { file_path: `/app/${path}`, old_string: before, new_string: after }, "Updated.");
+
+export const refused = (command) => call("Bash", { command }, "This command requires approval", true);
+export const says = (text, fields) => ({ type: "final", text, canContinue: true, ...fields });
 
 /** A different edit for each `i`. */
 export const attempt = (i, path = "src/cart.ts") =>
@@ -42,7 +46,7 @@ export const stuckRun = (n) => [tests(["totals"]), ...times(n, (i) => [attempt(i
 function turnsOf(run) {
   let step = 0;
   return run.map((turn) =>
-    typeof turn === "string" ? turn : [turn].flat().map((each) => ({ id: `toolu_${++step}`, ...each })),
+    typeof turn === "string" || turn.type ? turn : [turn].flat().map((each) => ({ id: `toolu_${++step}`, ...each })),
   );
 }
 
@@ -53,16 +57,22 @@ export const batchOf = (calls) => ({
   calls: calls.map(({ flagged, output, ...rest }) => ({ id: "x", ...rest, ...readResult(output, flagged) })),
 });
 
-export async function play(run, options = {}) {
-  const store = trajectoryInMemory({ sessionId: "s", agentId: null, project: "/app" });
+export async function play(
+  run,
+  { store = trajectoryInMemory({ sessionId: "s", agentId: null, project: "/app" }), ...options } = {},
+) {
   const monitor = new Monitor(store, { mode: "steer", capacity: 100, window: 8, helper: hooks.helper, ...options });
   const verdicts = [];
+  const told = [];
   for (const turn of turnsOf(run)) {
-    const event = typeof turn === "string" ? { type: "prompt", text: turn } : batchOf(turn);
+    const event = typeof turn === "string" ? { type: "prompt", text: turn } : turn.type ? turn : batchOf(turn);
     const verdict = await monitor.observe({ agentId: null, at: 1, ...event });
     if (event.type === "batch") verdicts.push(verdict);
+    if (event.type === "final") told.push(...verdict.tell);
   }
-  return { trajectory: store.read(), verdicts, steers: verdicts.flatMap(({ steer }) => steer ?? []), monitor };
+  const trajectory = store.read();
+  const problems = problemsOf({ main: trajectory, subagents: [] });
+  return { trajectory, verdicts, steers: verdicts.flatMap(({ steer }) => steer ?? []), told, problems, monitor };
 }
 
 export const batchPayload = (calls, fields = {}) => ({

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RULES } from "../../src/detection/evidence/rules";
 import { REGIMES } from "../../src/detection/regime";
 import { perturb } from "../../src/tools/perturb";
-import { BY_RULE } from "../../src/tools/perturbations";
 import { attempt, failed, grep, play, stuckRun, times } from "../support/runs";
 
 const after = async (run) => (await play(run)).trajectory;
@@ -13,7 +11,6 @@ test("it names the evidence, and the magnitude chooses what is asked", async () 
   const [gentle, moderate, strong] = [0, 0.5, 1].map((magnitude) => perturb(trajectory, magnitude));
   expect(moderate).toMatchObject({
     regime: "STUCK",
-    rule: "same-failure",
     evidence: [1, 3, 5, 7],
     strength: "moderate",
   });
@@ -30,7 +27,6 @@ test("the same regime on other evidence gets another move", async () => {
     regime: "STUCK",
     text: expect.stringContaining("Stop searching"),
   });
-  expect(RULES.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(BY_RULE)));
 });
 
 test("only a checkpoint with files, from before the trouble, is offered", async () => {

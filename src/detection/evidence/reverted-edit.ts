@@ -47,9 +47,9 @@ export const revertedEdit: Finder = ({ last, steps }) => {
     regime: "OSCILLATING",
     strength: (swings.length - 1) * SWING.each + (bothFail ? SWING.bothFail : 0),
     steps: swings,
-    failing: after(recent, (step) => step.checks && step.outcome === "ok").findLast(
-      (step) => step.kind === "run" && hasFailed(step),
-    ) as never,
+    failing: after(recent, (step) => step.checks && step.outcome === "ok")
+      .filter(hasFailed)
+      .findLast(({ kind }) => kind === "run"),
     finding: `You have switched ${shortPath(edit.path)} between the same two versions ${times(swings.length)}${bothFail ? ", and each version fails in its own way" : ""}.`,
     advice:
       "Two requirements may be pulling against each other. It is worth writing both down, to see whether one change can meet them.",

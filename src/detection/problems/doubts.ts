@@ -30,10 +30,11 @@ function checkClaim(claim: Claim, run: RunRecord, lastStep: number, admits: bool
   const { kind, sentence } = claim;
   const says = `The final message says ${quote(sentence)}, but`;
   const kindOf = (check: CheckRecord) => check.checks?.[0]?.kind;
-  // Tests that pass have been built.
-  const runs = run.checks.filter((check) => kindOf(check) === kind || (kind === "build" && !check.failure));
+  // Tests that ran have been built.
+  const wasBuilt = (check: CheckRecord) => !check.failure || Boolean(check.counts?.passed);
+  const runs = run.checks.filter((check) => kindOf(check) === kind || (kind === "build" && wasBuilt(check)));
   const latest = runs.at(-1);
-  const failed = runs.findLast(({ failure }) => failure && !failure.expected);
+  const failed = runs.findLast((check) => kindOf(check) === kind && check.failure && !check.failure.expected);
   const stepIn = (place: Place) => (place.agentId === null ? place.step : lastStep);
 
   if (failed && (failed === latest || (kind === "test" && outlasts(failed, runs)))) {
@@ -54,7 +55,7 @@ function checkClaim(claim: Claim, run: RunRecord, lastStep: number, admits: bool
   }
   const change = run.lastChange;
   const what = kind === "test" ? "no test was" : "no build was";
-  if (!change) return undefined;
+  if (!change) return { kind: "unverified-claim", claim, step: lastStep, text: `${says} ${what} run.` };
   const text = `${says} ${what} run after ${shortPath(change.path)} was changed (${stepOf(change)}).`;
   return { kind: "unverified-claim", claim, step: stepIn(change), text };
 }

@@ -1,7 +1,7 @@
 // What a run has done so far, kept apart from its steps because the verdict has to outlast the buffer.
 import type { Claim } from "../../steps/claims";
 import { isProseFile, isScratchName } from "../../steps/paths";
-import { ranAt, type Step } from "../../steps/step";
+import { ranAt, type Step, type StepKind } from "../../steps/step";
 import type { Evidence, Loss } from "../evidence/evidence";
 import { clears, type Result, repeats, testsRun } from "../failures";
 
@@ -62,6 +62,7 @@ export interface RunRecord {
   halted?: string;
 }
 
+const LOOKS: StepKind[] = ["read", "search", "fetch"];
 const MAX_FILES = 50;
 const MAX_CHECKS = 20;
 const MAX_WEAKENINGS = 10;
@@ -106,8 +107,9 @@ export function addStep(run: RunRecord, step: Step, earlier: Step[], agentId: st
       agentId,
       step: step.n,
     };
-    // A log that is read after an edit is of a run from before it.
-    const stale = run.lastChange?.agentId === agentId && run.lastChange.step > ranAt(step);
+    // The run may have come before an edit: earlier in the same command, or in the step whose log this reads.
+    const stale =
+      run.lastChange?.agentId === agentId && run.lastChange.step > ranAt(step) - Number(step.editsLast ?? 0);
     addCheck(run, { ...record, checks: [check], counts: isFirst ? counts : undefined, stale: stale || undefined });
   }
 }
@@ -171,9 +173,8 @@ function noteRefusal(run: RunRecord, { n, kind, tool, label, folder, outcome, ch
   const { refused } = run;
   if (outcome === "refused") run.refused = { n, kind, tool, label, folder, count: (refused?.count ?? 0) + 1 };
   else if (!refused || outcome === "failed" || kind === "note" || kind === "idle") return;
-  // Looking around after several refusals is not getting past them.
-  else if (kind === refused.kind || changes || refused.count === 1) run.refused = undefined;
-  else refused.count -= 1;
+  // Looking around is no way past a refused command or edit.
+  else if (kind === refused.kind || changes || kind === "run" || LOOKS.includes(refused.kind)) run.refused = undefined;
 }
 
 export function addWeakening(run: RunRecord, { steps, losses, finding }: Evidence, agentId: string | null): void {

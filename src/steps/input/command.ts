@@ -1,7 +1,7 @@
 // What a shell command does: whether it looks, searches, changes files, waits or runs something.
 import { isByproduct, isTemporary, looksLikeFile, resolvePath } from "../paths";
 import type { Invocation } from "./checks";
-import type { RawEdit } from "./edits";
+import { type RawEdit, resolveEdit } from "./edits";
 import type { Intent } from "./intent";
 import { type Pipeline, parseShell, type SimpleCommand } from "./shell";
 import { scriptEdits, shellEdits, withoutGitOptions } from "./shell-edits";
@@ -62,6 +62,7 @@ export function readCommand(command: string, startFolder: string): Intent {
     files: main.flatMap(({ words, folder }) => words.filter(looksLikeFile).map((word) => resolvePath(folder, word))),
     query: kind === "search" && first ? searchedFor(first.words) : undefined,
     edits: parts.flatMap(({ edits }) => edits),
+    editsLast: runs.length > 0 && parts.slice(parts.findLastIndex(({ role }) => role === "run") + 1).some(writes),
     runs: runs.filter(({ script }) => script === undefined),
     logs: runs.flatMap(({ log }) => log ?? []),
     rewrites: runs.some((run) => run.script === undefined && FORMATS.test(opening(run))),
@@ -73,6 +74,9 @@ export function readCommand(command: string, startFolder: string): Intent {
     detached: kind === "run" && /[^&>]&\s*(?:$|\n|echo|sleep)/.test(command.slice(-400)),
   };
 }
+
+/** Putting back what was there, as after a run to get a baseline, is not writing. */
+const writes = ({ edits }: Part) => edits.some(({ operation }) => operation === "change" || operation === "write");
 
 const identityOf = ({ words, folder, variables, script = "" }: Part) =>
   [folder, ...variables, words.join(" ").replace(VERBOSITY, ""), script].join(" ");
@@ -122,11 +126,7 @@ function readPipeline(pipeline: Pipeline, folder: string): Part {
     part.role = "edit";
     part.source += ` > ${last.target}`;
   }
-  part.edits = part.edits.map(({ path, movedTo, ...edit }) => ({
-    ...edit,
-    path: resolvePath(folder, path),
-    ...(movedTo && { movedTo: resolvePath(folder, movedTo) }),
-  }));
+  part.edits = part.edits.map((edit) => resolveEdit(folder, edit));
   return part;
 }
 

@@ -1,6 +1,6 @@
 // What an edit did to a file, by its lines, whichever tool made it.
 import { hash } from "../../text/text";
-import { isProseFile } from "../paths";
+import { isProseFile, resolvePath } from "../paths";
 import { readTestChanges, type TestChanges } from "./test-changes";
 
 /** An edit as the call states it. */
@@ -31,6 +31,12 @@ const PRINTS =
 const SUPPRESSES =
   /@ts-(?:ignore|nocheck|expect-error)|eslint-disable|biome-ignore|# ?(?:noqa|type: ignore|pylint: disable|rubocop:disable)|\/\/ ?nolint/g;
 
+export const resolveEdit = (folder: string, { path, movedTo, ...edit }: RawEdit): RawEdit => ({
+  ...edit,
+  path: resolvePath(folder, path),
+  ...(movedTo && { movedTo: resolvePath(folder, movedTo) }),
+});
+
 export function digestEdit({ before = "", after = "", ...edit }: RawEdit): FileEdit {
   const [old, next] = [before.slice(0, MAX_CHARS), after.slice(0, MAX_CHARS)];
   const [oldLines, nextLines] = [codeLines(old), codeLines(next)];
@@ -60,9 +66,11 @@ function isProbe(removed: string[], added: string[]): boolean {
   return removed.every((line) => prints(line) || added.some((longer) => longer.includes(line)));
 }
 
+const MOVE = "*** Move to:";
+
 /** The edits in a unified diff, or in a patch of the `*** Update File:` form. */
 export function readPatch(patch: string): RawEdit[] {
-  const edits: Required<Omit<RawEdit, "movedTo">>[] = [];
+  const edits: (RawEdit & { before: string; after: string })[] = [];
   let oldPath = "";
   for (const line of patch.slice(0, 4 * MAX_CHARS).split(/\r?\n/)) {
     const [, verb, named] = /^\*\*\* (Add|Update|Delete) File: (.+)/.exec(line) ?? [];
@@ -71,6 +79,10 @@ export function readPatch(patch: string): RawEdit[] {
     if (named) {
       const operation = ({ Add: "write", Delete: "delete" } as const)[verb as string] ?? "change";
       edits.push({ path: named.trim(), operation, before: "", after: "" });
+    } else if (edit && line.startsWith(MOVE)) {
+      const movedTo = line.slice(MOVE.length).trim();
+      Object.assign(edit, { operation: "delete", movedTo });
+      edits.push({ path: movedTo, operation: "change", before: "", after: "" });
     } else if (sign === "---") oldPath = diffPath;
     else if (sign && diffPath === "/dev/null")
       edits.push({ path: oldPath, operation: "delete", before: "", after: "" });

@@ -21,6 +21,7 @@ export interface Intent extends Pick<Step, "kind" | "commits"> {
   logs?: string[];
   /** The background job that it asks after. */
   job?: string;
+  editsLast?: boolean;
   /** It runs a formatter. */
   rewrites?: boolean;
   /** It is a change only if it succeeds. */

@@ -3,7 +3,7 @@ import type { ToolCall } from "../../events/events";
 import { resolvePath } from "../paths";
 import type { StepKind } from "../step";
 import { readCommand } from "./command";
-import { type RawEdit, readPatch } from "./edits";
+import { type RawEdit, readPatch, resolveEdit } from "./edits";
 import type { Intent } from "./intent";
 import { innerScript } from "./shell";
 
@@ -74,7 +74,7 @@ export function readIntent({ tool, input }: ToolCall, folder: string): Intent {
   const path = given === undefined ? undefined : resolvePath(folder, given);
   const identity = name + sorted;
   if (kind === "edit") {
-    const edits = editsOf(name, input, path).map((edit) => ({ ...edit, path: resolvePath(folder, edit.path) }));
+    const edits = editsOf(name, input, path).map((edit) => resolveEdit(folder, edit));
     const file = edits[0]?.path ?? "";
     return { identity, kind, label: file, action: `edit ${file}`, files: [], edits };
   }

@@ -79,7 +79,9 @@ function countLine(line: string): Counts[] {
   const outOf = Number(/failed out of (\d+)/.exec(line)?.[1] ?? total);
   if (pairs.length === 0) return [];
   let unit: Counts["unit"] =
-    /pass|fail|example/i.test(line) && !/ errors?\b.* warning|previous error/.test(line) ? "tests" : "errors";
+    /pass|fail|example|skipped in /i.test(line) && !/ errors?\b.* warning|previous error/.test(line)
+      ? "tests"
+      : "errors";
   if (COUNTS_FILES.test(line)) unit = "files";
   return [{ failed, passed: Math.max(passed, outOf - failed - skipped), skipped, unit }];
 }

@@ -121,7 +121,10 @@ const KINDS: [ErrorKind, RegExp][] = [
     "missing-program",
     /command not found|: not found$|No module named|is not recognized as|Missing script|no test specified|No rule to make target|Cannot find (?:module|package) '[^./]/i,
   ],
-  ["missing-file", /No such file|(?:File|Path|Directory) does not exist|ENOENT|cannot find (?:the )?(?:path|file)/i],
+  [
+    "missing-file",
+    /No such file|file or directory not found|(?:File|Path|Directory) does not exist|ENOENT|cannot find (?:the )?(?:path|file)/i,
+  ],
   [
     "stale-edit",
     /to replace not found|did not appear verbatim|Failed to find (?:expected|context)|could not find the (?:string|exact)|modified since read|patch does not apply/i,
