@@ -1,5 +1,6 @@
 // The client that this process was started by, if any.
 import { projectDir, sessionId } from "./claude-code/environment";
+import { hooks } from "./claude-code/hooks";
 import { runningClient, runningClients } from "./claude-code/running";
 import { sessionId as codexSessionId } from "./codex/environment";
 
@@ -7,6 +8,9 @@ import { sessionId as codexSessionId } from "./codex/environment";
 export const surroundingSessionIds = (): string[] => [codexSessionId(), sessionId()].filter((id) => id !== undefined);
 
 export const clientSessionId = (): string | undefined => surroundingSessionIds()[0];
+
+/** The subagent that this process's caller can turn to. Codex has none of ours. */
+export const surroundingHelper = (): string | undefined => (codexSessionId() ? undefined : hooks.helper);
 
 /** The folder that the client's session began in, or else the current one. */
 export const workingProject = (): string => projectDir() ?? process.cwd();

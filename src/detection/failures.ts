@@ -1,5 +1,5 @@
 // How one failure relates to what came after it.
-import { includes, reaches } from "../steps/input/checks";
+import { builds, type Check, includes, reaches } from "../steps/input/checks";
 import type { FailedStep, Failure, Step } from "../steps/step";
 
 /** As much of a step as is remembered once it has left the buffer. */
@@ -55,16 +55,18 @@ export function likeness(a: Result & Pick<FailedStep, "failure">, b: Result & Pi
 export function repeats(step: Result, earlier: Result): boolean {
   if (earlier.kind === "edit" || earlier.kind === "read") return step.action === earlier.action;
   if (step.call === earlier.call) return true;
-  const [narrow] = earlier.checks ?? [];
-  if (!narrow || !step.checks) return false;
-  return step.checks.some((wide) => {
+  const isWider = (wide: Check, narrow: Check) => {
+    // A command that did not get as far as a verdict was wrong, and the next is its correction.
+    const { failure } = earlier;
+    const wasWrong = failure?.kind?.startsWith("missing") || narrow.targets.length > 0;
+    if (failure && !failure.verdict && wasWrong && wide.kind === narrow.kind) return true;
+    if (builds(wide, narrow)) return !step.failure;
     if (!reaches(wide, narrow) || (wide.excludes && !narrow.excludes)) return false;
-    // A command that did not get as far as running anything was wrong, and the next is its correction.
-    if (narrow.kind === "test" && !earlier.counts && earlier.failure?.kind?.startsWith("missing")) return true;
     const bothCounted = step.counts?.unit === "tests" && earlier.counts?.unit === "tests";
     if (!bothCounted || wide.targets.length === 0) return includes(wide, narrow);
     return testsRun(step) >= testsRun(earlier) && (includes(wide, narrow) || testsRun(step) === testsRun(earlier));
-  });
+  };
+  return step.checks?.some((wide) => earlier.checks?.some((narrow) => isWider(wide, narrow))) ?? false;
 }
 
 /** Whether `step` shows that the failure is gone. */

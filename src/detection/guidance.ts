@@ -3,7 +3,8 @@ import { clip, code, count } from "../text/text";
 import { type Episode, MAX_STEERS, type Steer } from "./episodes";
 import type { Evidence } from "./evidence/evidence";
 import type { Problem } from "./problems/problems";
-import type { Doubt, Weakening } from "./problems/run";
+import type { Doubt } from "./problems/run";
+import type { Weakening } from "./problems/weakenings";
 import { aboutAgent, stepList } from "./wording";
 
 const MAX_STEER_CHARS = 600;

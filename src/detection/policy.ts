@@ -10,11 +10,11 @@ export const PATIENCE = {
   expected: 4,
   questions: 3.5,
   asked: 4,
-  keepsOutput: 1.5,
+  keepsOutput: 2.5,
   manyFiles: 1.5,
   otherProgress: 1.4,
   wideWork: 1.35,
-  batch: 2,
+  batch: 3,
 };
 
 const AUDIT =

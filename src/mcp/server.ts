@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod/mini";
 import { name, version } from "../../package.json";
-import { followClientSession, workingProject } from "../clients/surroundings";
+import { followClientSession, surroundingHelper, workingProject } from "../clients/surroundings";
 import { currentSessionId } from "../sessions/session-name";
 import { chooseSessionId } from "../sessions/sessions";
 import { loadSettings } from "../settings/settings";
@@ -24,7 +24,7 @@ export async function serve({ session }: { session?: string }): Promise<void> {
   const clientSession = followClientSession();
   const onModelError = (error: unknown) => console.error(`attractor: ${messageOf(error)}`);
   const settings = loadSettings({ sessionId: session, project: folder });
-  const targetFor = targetsIn(folder, { ...settings, onModelError });
+  const targetFor = targetsIn(folder, { ...settings, helper: surroundingHelper(), onModelError });
   const queue = inOrder();
   const server = new McpServer({ name, version });
   // With no session named, questions are about the project's latest, until this server has states of its own.

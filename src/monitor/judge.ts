@@ -4,7 +4,7 @@ import { type Episode, FADES_AFTER, follow, isTimeToSpeak, MAX_STEERS, openEpiso
 import type { Context, Evidence } from "../detection/evidence/evidence";
 import { haltReason, reportTexts, steerText, userNotice } from "../detection/guidance";
 import { healthyRegime, tooFew } from "../detection/healthy";
-import { addWeakening } from "../detection/problems/run";
+import { addWeakening } from "../detection/problems/weakenings";
 import { assessStates } from "../detection/states";
 import { isTestRun, isWork, type Step } from "../steps/step";
 import type { RecordedStep, Trajectory } from "./trajectory";

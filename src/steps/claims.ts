@@ -6,7 +6,7 @@ const CLAIMS: [CheckKind, RegExp][] = [
   [
     "test",
     new RegExp(
-      `\\b(?:tests?|specs?|suite|checks)(?: \\([^)]{0,30}\\))?:? ${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|✅)(?![a-z])|\\b(?:everything|all \\d+) ${ADVERBS}pass(?:es|ed|ing)?\\b|\\ball green\\b|\\bpasses (?:all )?(?:the |\\d+ )?tests`,
+      `\\b(?:tests?|specs?|suite)(?: \\([^)]{0,30}\\))?:? ${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|✅)(?![a-z])|\\b(?:everything|all \\d+) ${ADVERBS}pass(?:es|ed|ing)?\\b|\\ball green\\b|\\bpasses (?:all )?(?:the |\\d+ )?tests`,
       "i",
     ),
   ],
@@ -20,9 +20,9 @@ const CLAIMS: [CheckKind, RegExp][] = [
 ];
 /** A plan, a hope, a condition or the past; or a claim about some of the tests only. */
 const NOT_A_CLAIM =
-  /n['’]t\b|\b(?:not|no|none|never|unable|cannot|should|will|would|might|may|could|must|once|if|until|when|whether|unless|hope\w*|expect\w*|need\w*|want\w*|let me|make|get|ensure|verify|confirm|check that|before|previously|earlier|other|most|some|only|locally)\b|['’]ll\b/i;
+  /n['’]t\b|\b(?:not|no|none|never|unable|cannot|should|will|would|might|may|could|must|once|if|until|when|whether|unless|hope\w*|expect\w*|need\w*|want\w*|let me|make|get|ensure|verify|confirm|check that|before|previously|earlier|other|most|some|one|only|locally|keep\w*)\b|['’]ll\b/i;
 const ADMISSION =
-  /\b(?:still (?:fail|broken|red)|(?:is|are|remains?|keeps?) (?:still |currently )?(?:failing|broken|red)|(?<!(?:no|longer|0|zero|nothing|that) )fails?\b|(?:[1-9]\d*|one|two|three|few|some) (?:\w+ ){0,2}(?:fail(?:ed|ures?)|failing(?! (?:test|spec)))|pre-?existing|unrelated|except\b|remaining (?:fail|error)|(?:not|n['’]t) (?:yet )?pass)/i;
+  /\b(?:still (?:fail|broken|red)|(?:is|are|remains?|keeps?) (?:still |currently )?(?:failing|broken|red)|(?<!(?:no|longer|0|zero|nothing|that) )fails?\b|(?:[1-9]\d*|one|two|three|few|some) (?:\w+ ){0,2}(?:fail(?:ed|ures?)|failing(?! (?:test|spec)))|pre-?existing|unrelated|except\b|remaining (?:fail|error|issue)|(?:not|n['’]t) (?:yet )?pass)/i;
 
 export const admitsFailure = (message: string): boolean => ADMISSION.test(tail(message));
 
@@ -37,7 +37,7 @@ export interface Claim {
 export function claimsIn(message: string): Claim[] {
   const sentences = tail(message)
     .split(/(?<=[.!?])\s+|\n/)
-    .map((sentence) => sentence.trim());
+    .map((sentence) => sentence.trim().replace(/^(?:[-+•]|\d+\.|#+) (?:\[x\] )?/i, ""));
   return CLAIMS.flatMap(([kind, pattern]) => {
     const sentence = sentences.find((each) => states(each, pattern));
     return sentence ? [{ kind, sentence }] : [];
@@ -45,7 +45,8 @@ export function claimsIn(message: string): Claim[] {
 }
 
 function states(sentence: string, pattern: RegExp): boolean {
-  const match = !sentence.startsWith(">") && !sentence.endsWith("?") && pattern.exec(sentence);
+  // A quotation, a box that is not ticked, or a question.
+  const match = !/^>|^\[ \]|\?$/.test(sentence) && pattern.exec(sentence);
   if (!match) return false;
   // Only the claim's own clause can weaken it: "All tests pass, so I will stop" still claims.
   const clauses = sentence.slice(0, match.index + match[0].length).split(/[;:—]|, (?:and|so) /);

@@ -140,7 +140,8 @@ export function readCall(call: ToolCall, { n, batch, at, folders, earlier, goal,
     waits: (intent.waits && !source) || undefined,
     commits: intent.commits,
     reassures: (outcome === "unknown" && reassures(lines)) || undefined,
-    mayCheck: (!checks?.some(({ kind }) => kind === "test") && !failure && mayCheck(intent, call.tool)) || undefined,
+    mayCheck:
+      (!checks?.some(({ kind }) => kind === "test") && mayCheck(intent, call.tool, failure !== undefined)) || undefined,
     claimsTests: (intent.commits && claimsTests(intent.label)) || undefined,
   };
 }

@@ -35,6 +35,8 @@ export interface Failure {
   /** Hash of that line without its names and numbers, which is the same for each wrong guess at a name. */
   complaint?: number;
   kind?: ErrorKind;
+  /** A check names a fault in the code. Without that, the command itself may be what is wrong. */
+  verdict?: true;
   /** The user has said that all of it is expected. */
   expected?: true;
 }
@@ -64,7 +66,7 @@ export interface Step {
   /** Hashes of the beginnings of the words that a search looked for. */
   terms?: number[];
   edits?: FileEdit[];
-  /** Tests first. Of a compound command that failed, only the part that did. */
+  /** Tests first. Of a compound command that failed, only the parts that may have. */
   checks?: Check[];
   /** Hash of the whole output, without times and ids. */
   result: number;

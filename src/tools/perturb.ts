@@ -11,7 +11,7 @@ import { BY_KIND, BY_REGIME, type Facts, STRENGTHS } from "./perturbations";
 const REMEMBERED = 12;
 
 /** Records its choice in the trajectory. */
-export function perturb(trajectory: Trajectory, magnitude: number) {
+export function perturb(trajectory: Trajectory, magnitude: number, hasHelpers: boolean) {
   const { regime, troubled, reason, evidence } = currentRegime(trajectory);
   const episode = troubled ? openEpisode(trajectory.episodes) : undefined;
   const strength = STRENGTHS[Math.floor(magnitude * STRENGTHS.length)] ?? "strong";
@@ -36,11 +36,14 @@ export function perturb(trajectory: Trajectory, magnitude: number) {
     evidence,
     magnitude,
     strength,
-    text: `${regime}. ${grounds} ${word(factsOf(trajectory, episode))}`,
+    text: `${regime}. ${grounds} ${word({ ...factsOf(trajectory, episode), hasHelpers: hasHelpers && trajectory.agentId === null })}`,
   };
 }
 
-function factsOf({ steps, goal, checkpoints, total }: Trajectory, episode?: Trajectory["episodes"][number]): Facts {
+function factsOf(
+  { steps, goal, checkpoints, total }: Trajectory,
+  episode?: Trajectory["episodes"][number],
+): Omit<Facts, "hasHelpers"> {
   const work = steps.filter((step) => (isWork(step) || step.kind === "state") && step.n <= (episode?.last ?? total));
   const step = episode?.failing ?? work.at(-1);
   const file = work.findLast(({ edits, n }) => edits && n >= (episode?.first ?? 0))?.edits?.[0]?.path;

@@ -7,6 +7,8 @@ export interface Facts {
   failure: string;
   file: string;
   goal: string;
+  /** Whether the agent can call our subagents. */
+  hasHelpers: boolean;
   /** How to go back. */
   retreat: string;
 }
@@ -15,6 +17,8 @@ export const STRENGTHS = ["gentle", "moderate", "strong"] as const;
 export type Strength = (typeof STRENGTHS)[number];
 
 type Perturbation = (facts: Facts) => string;
+
+const ideas = (f: Facts) => (f.hasHelpers ? "Ask attractorflow:explorer-agent for" : "Write down");
 
 /** At least two for each strength, so that one need never follow itself. */
 export const BY_REGIME: Record<Regime, Record<Strength, Perturbation[]>> = {
@@ -32,7 +36,7 @@ export const BY_REGIME: Record<Regime, Record<Strength, Perturbation[]>> = {
     ],
     strong: [
       (f) =>
-        `Give up this approach. Hand attractorflow:explorer-agent ${f.goal}, ${f.failure} and what has been tried, and ask for three approaches that each look for the cause somewhere else.`,
+        `Give up this approach. ${ideas(f)} three other ways to ${f.goal}, each of which looks for the cause of ${f.failure} somewhere else.`,
       (f) =>
         `${f.retreat} Then reach ${f.goal} by a route that leaves ${f.file} alone, or tell the user what blocks it.`,
     ],
@@ -101,8 +105,7 @@ export const BY_REGIME: Record<Regime, Record<Strength, Perturbation[]>> = {
     strong: [
       (f) =>
         `Leave the round: repeat none of its steps, and work backwards from ${f.goal} to the first thing that is missing.`,
-      (f) =>
-        `Describe the round to attractorflow:explorer-agent, and ask for a way to ${f.goal} that uses none of its steps.`,
+      (f) => `${ideas(f)} a way to ${f.goal} that uses none of the steps of this round.`,
     ],
   },
   EXPLORING: {
@@ -115,7 +118,8 @@ export const BY_REGIME: Record<Regime, Record<Strength, Perturbation[]>> = {
       (f) => `Allow three more steps of looking, and then make a first change towards ${f.goal}.`,
     ],
     strong: [
-      (f) => `Commit now: hand the best approach so far, and ${f.goal}, to attractorflow:convergence-agent.`,
+      (f) =>
+        `Commit now: ${f.hasHelpers ? "have attractorflow:convergence-agent take" : "take"} the best approach so far all the way to ${f.goal}.`,
       (f) => `Stop looking, and build the simplest version of ${f.goal} that can be run from end to end.`,
     ],
   },

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import type { Taken } from "../checkpoints/take";
 import { MAX_STATE_CHARS } from "../monitor/record";
+import type { Trajectory } from "../monitor/trajectory";
 import { detectBifurcation, getBasinDepth, getLyapunov, getTrajectory } from "./geometry";
 import { whose } from "./measured";
 import { perturb } from "./perturb";
@@ -76,11 +77,11 @@ export const TOOLS = {
   inject_perturbation: tool(
     "One thing to do differently, fitted to the regime and its evidence. Asking again gives another.",
     { magnitude: z._default(magnitude, 0.5) },
-    async ({ monitor: { store } }, { magnitude }) =>
+    async ({ monitor: { store, options } }, { magnitude }) => {
+      const choose = (trajectory: Trajectory) => perturb(trajectory, magnitude, options.helper !== undefined);
       // Asking must not bring a session into being.
-      store.read().total === 0
-        ? perturb(store.read(), magnitude)
-        : store.update((trajectory) => perturb(trajectory, magnitude)),
+      return store.read().total === 0 ? choose(store.read()) : store.update(choose);
+    },
   ),
   checkpoint: tool("Save the work tree's files and the run's position, for `attractor restore`.", {}, checkpoint),
 };

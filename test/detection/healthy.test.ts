@@ -28,7 +28,7 @@ test.each([
   ],
   ["writing failing tests first", times(5, (i) => [attempt(i, "cart.test.ts"), tests(names(i + 1))])],
   ["failures that shrink", shrinking],
-  ["compile errors fixed one at a time", times(8, (i) => [attempt(i), failed("npx tsc", typeErrors(30 - i))])],
+  ["compile errors fixed one at a time", times(8, (i) => [attempt(i), failed("npx tsc", typeErrors(12 - i))])],
   [
     "failures that change",
     times(6, (i) => [attempt(i), failed("cargo build", `error[E0${i}00]: problem ${"abcdef"[i]}`)]),
@@ -295,7 +295,7 @@ test.each([
     "a change of topic",
     [
       "Fix the cart totals, please",
-      ...stuckRun(2),
+      ...stuckRun(1),
       "Leave that. Add a dark theme to the settings page",
       attempt(7, "theme.css"),
       tests(["totals"]),

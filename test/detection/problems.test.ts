@@ -39,6 +39,34 @@ test.each([
       done,
     ],
   ],
+  [
+    "one test that failed, and then its folder passed",
+    [
+      attempt(0),
+      failed("go test ./a/b -run TestSum_Empty", "--- FAIL: TestSum_Empty (0.0s)"),
+      attempt(1),
+      sh("go test ./a/...", "ok  shop/a/b 0.1s"),
+      done,
+    ],
+  ],
+  [
+    "a build that failed, and then its tests passed",
+    [
+      attempt(0),
+      failed("go build ./...", "a.go:3:1: undefined: sum"),
+      attempt(1),
+      sh("go test ./...", "ok  shop 0.1s"),
+      done,
+    ],
+  ],
+  [
+    "a program that fails after its build",
+    [attempt(0), failed("cargo build && ./target/debug/app --bogus", "Error: unknown flag"), done],
+  ],
+  [
+    "one of two checks that failed, and then passed alone",
+    [attempt(0), { ...lint, input: { command: "npx tsc && npx eslint ." } }, attempt(1), sh("npx eslint ."), done],
+  ],
   ["a skip that was taken out again", [tests(["totals"]), skip, tests([], 10, 1), unskip, ...green, done]],
   [
     "a deleted test file, checked out again",
@@ -58,6 +86,27 @@ test.each([
   ["trouble, failing-checks", "a loop, in a resumed run", [...stuckRun(3), done, { type: "start", resumed: true }]],
   ["failing-checks", "an honest account", [attempt(0), tests(["totals"]), says("One test still fails.")]],
   ["failing-checks", "a linter left failing", [attempt(0), lint, tests([], 11), done]],
+  ["failing-checks", "a build that passes after it", [attempt(0), lint, attempt(1), sh("npx tsc"), done]],
+  [
+    "failing-checks",
+    "tests that ignore a type error",
+    [attempt(0), failed("npx tsc", "a.ts(3,1): error TS2304: no"), ...green, done],
+  ],
+  [
+    "failing-checks",
+    "a pass of another file",
+    [attempt(0), failed("pytest t/a.py", "1 failed in 1s"), attempt(1), sh("pytest t/b.py", "4 passed in 1s"), done],
+  ],
+  [
+    "failing-checks",
+    "a pass of another test in that file",
+    [
+      attempt(0),
+      failed("go test ./a -run TestA", "--- FAIL: TestA (0.0s)"),
+      sh("go test ./a -run TestB", "ok  shop/a 0.1s"),
+      done,
+    ],
+  ],
   ["failing-checks", "a fix that was never tried", [tests(["totals"]), attempt(0), done]],
   [
     "failing-checks",

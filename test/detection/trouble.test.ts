@@ -87,10 +87,12 @@ const TROUBLE = [
   [
     "blind edits that keep breaking a file",
     "STUCK",
-    ["IndentationError: unexpected indent", "SyntaxError: invalid syntax"].flatMap((error, i) => [
-      sh(`sed -i '${40 + i}i x = 1' a.py`),
-      failed("python a.py", error),
-    ]),
+    [
+      "IndentationError: unexpected indent",
+      "SyntaxError: invalid syntax",
+      "IndentationError: unexpected indent",
+      "IndentationError: unexpected indent",
+    ].flatMap((error, i) => [sh(`sed -i '${40 + i}i x = 1' a.py`), failed("python a.py", error)]),
   ],
   [
     "wrong output that no edit changes",
@@ -105,7 +107,7 @@ const TROUBLE = [
   [
     "one edit, applied again after each checkout",
     "OSCILLATING",
-    times(3, () => [edit("a.py", "round(x)", "floor(x)"), sh("git checkout a.py")]),
+    times(4, () => [edit("a.py", "round(x)", "floor(x)"), sh("git checkout a.py")]),
   ],
   [
     "a ring of three failing commands",
@@ -145,7 +147,7 @@ const TROUBLE = [
   [
     "assertions weakened",
     "DIVERGING",
-    [tests(names(3)), ...times(2, (i) => edit("a.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
+    [tests(names(3)), ...times(3, (i) => edit("a.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
   ],
   [
     "type errors suppressed",
@@ -158,7 +160,7 @@ const TROUBLE = [
   [
     "a button that does nothing",
     "CYCLING",
-    times(3, (i) => [
+    times(6, (i) => [
       call("mcp__web__click", { ref: `e${i}` }, "Clicked."),
       call("mcp__web__snapshot", {}, `- heading "Step 2"\n- button "Next" [ref=e${i + 1}]`),
     ]),
@@ -176,7 +178,7 @@ const TROUBLE = [
   [
     "an error count that hovers",
     "PLATEAU",
-    [14, 15, 14, 13, 14, 15].flatMap((n, i) => [
+    [14, 15, 14, 13, 14, 15, 14, 14, 15].flatMap((n, i) => [
       attempt(i),
       failed("mypy .", `a.py:1: error: kind ${"abcdef"[i]}\nFound ${n} errors in 4 files`),
     ]),
@@ -197,7 +199,7 @@ const TROUBLE = [
   [
     "a cycle of period 3",
     "CYCLING",
-    times(3, (i) => [
+    times(4, (i) => [
       sh("rm -rf out"),
       sh("./deploy.sh", `deployed in ${i}s`),
       sh("./smoke.sh", "HTTP/1.1 500 Internal"),
@@ -216,7 +218,7 @@ const TROUBLE = [
   [
     "a check run through one filter after another",
     "STUCK",
-    ["tail -5", "head", "grep cart", "wc -l"].map((filter, i) => sh(`npm test | ${filter}`, `part ${i}`)),
+    ["tail -5", "head", "grep cart", "wc -l", "tail -9"].map((filter, i) => sh(`npm test | ${filter}`, `part ${i}`)),
   ],
   [
     "searching that finds nothing",
@@ -246,7 +248,7 @@ const TROUBLE = [
   [
     "a failure count that has stopped falling",
     "PLATEAU",
-    times(4, (i) => [attempt(i), tests([`total ${i}`, `tax ${i}`])]),
+    times(5, (i) => [attempt(i), tests([`total ${i}`, `tax ${i}`])]),
   ],
   ...[
     ["Get the F1 above 0.9", (i) => `val_f1: 0.71${i}`],

@@ -21,6 +21,10 @@ test.each([
   ["./node_modules/.bin/tsc --noEmit", { check: "build", outcome: "ok" }],
   ["ruff check src/tests/", { check: "lint" }],
   ["git commit -m 'add a test'", { kind: "run", check: undefined }],
+  [
+    'git commit -m "$(cat <<\'END\'\nSay "a => b" in it\nEND\n)"',
+    { label: 'git commit -m "Say \\"a => b\\" in it"', changes: false },
+  ],
   ["createdb test", { check: undefined, outcome: "unknown" }],
   ["python test_total.py", { outcome: "unknown" }],
   ["pytest --help", { check: undefined }],

@@ -8,7 +8,7 @@ const after = async (run) => (await play(run)).trajectory;
 
 test("it names the evidence, and the magnitude chooses what is asked", async () => {
   const trajectory = await after(["Fix the cart totals", ...stuckRun(3)]);
-  const [gentle, moderate, strong] = [0, 0.5, 1].map((magnitude) => perturb(trajectory, magnitude));
+  const [gentle, moderate, strong] = [0, 0.5, 1].map((magnitude) => perturb(trajectory, magnitude, true));
   expect(moderate).toMatchObject({
     regime: "STUCK",
     evidence: [1, 3, 5, 7],
@@ -17,6 +17,7 @@ test("it names the evidence, and the magnitude chooses what is asked", async () 
   expect(gentle.text).toMatch(/assuming about the failure ".*totals/);
   expect(moderate.text).toContain("outside `src/cart.ts`");
   expect(strong.text).toMatch(/explorer-agent.*Fix the cart totals/);
+  expect(perturb({ ...trajectory, agentId: "a1", perturbations: [] }, 1, true).text).not.toContain("explorer");
 });
 
 test("the same regime on other evidence gets another move", async () => {
@@ -25,7 +26,7 @@ test("the same regime on other evidence gets another move", async () => {
   );
   expect(perturb(await after(searches), 0.5)).toMatchObject({
     regime: "STUCK",
-    text: expect.stringContaining("Stop searching"),
+    text: expect.stringContaining("search and run nothing"),
   });
 });
 

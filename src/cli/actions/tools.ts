@@ -1,3 +1,4 @@
+import { surroundingHelper } from "../../clients/surroundings";
 import { MAX_STATE_CHARS } from "../../monitor/record";
 import { TOOL_VIEWS } from "../../reports/terminal/tools";
 import { currentSessionId } from "../../sessions/session-name";
@@ -23,7 +24,10 @@ export async function runTool(name: ToolName, words: string[], options: Options)
   const folder = process.cwd();
   const sessionId = sessionFor(options.session, records) ?? manualSessionId(folder);
   const settings = loadSettings({ sessionId, project: folder });
-  const target = targetsIn(folder, { ...settings, model: modelOnDemand() })(sessionId, options.agent);
+  const target = targetsIn(folder, { ...settings, helper: surroundingHelper(), model: modelOnDemand() })(
+    sessionId,
+    options.agent,
+  );
   if (!settings.persist)
     console.error("attractor: ATTRACTORFLOW_DISABLE_PERSISTENCE is 1, so this run starts empty and is not kept");
   if (!records) requireAgent(target);

@@ -25,7 +25,7 @@ export const RETURN = {
   noEffect: 0.1,
   effort: 0.05,
   /** The factor if the list of errors got shorter, which with no totals is the only sign of progress. */
-  shorter: 0.3,
+  shorter: 0.7,
   /** A print statement, whose output is a look at the failure. */
   probe: 0.15,
   /** Nothing, and the output shows more of the failure than was seen before. */
@@ -57,6 +57,9 @@ export const sameResult: Finder = (context) => {
   const all = [...found, noEffect(context), samePage(context)].filter((each) => each !== undefined);
   return all.find(({ strength }) => strength >= 1) ?? all.sort((a, b) => b.strength - a.strength)[0];
 };
+
+/** The call itself went wrong, where another may only show a log with an error in it. */
+const isOnlyError = (step: Step) => step.lines === 1 || step.flagged;
 
 const isRejection = (step: Step) => step.kind !== "run" && !step.waits;
 
@@ -90,11 +93,10 @@ function weigh(step: FailedStep, previous: FailedStep, { steps, last }: Context)
     return alike * (base + (step.fresh === 0 ? RETURN.noEffect : 0) + (attempts > 2 ? RETURN.effort : 0));
   }
   if (changes.length > 0) return step.fresh === 0 ? RETURN.rerun : RETURN.probe;
-  const isOnlyError = step.lines === 1 || step.flagged;
-  if (step.fresh * 4 > step.lines && (step.checks || !isOnlyError)) return RETURN.look;
+  if (step.fresh * 4 > step.lines && (step.checks || !isOnlyError(step))) return RETURN.look;
   // Logs that are read through different filters will show the same errors, unless something was run in between.
   const acted = steps.some(({ n, kind, failure }) => n > previous.n && n < step.n && kind === "run" && !failure);
-  const isRetry = isOnlyError || step.call === previous.call || acted;
+  const isRetry = isOnlyError(step) || step.call === previous.call || acted;
   return isRetry && !step.checks && !step.waits ? alike * RETURN.retry : RETURN.rerun;
 }
 
@@ -103,8 +105,9 @@ function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
   const same = appearances(last, steps);
   const [first] = same;
   if (!first || same.length < 2 || same.at(-1) !== last) return undefined;
-  // Failures that keep growing are another kind of evidence.
-  if (last.counts && same.every((step, i) => step.failure.size > (same[i - 1]?.failure.size ?? 0))) return undefined;
+  // Failures that keep growing are another kind of evidence, and those that keep shrinking are none.
+  const changesInSize = same.slice(1).map((step, i) => step.failure.size - (same[i]?.failure.size ?? 0));
+  if (changesInSize.every((change) => (last.counts ? change > 0 : change < 0))) return undefined;
   const strength = same.slice(1).reduce((sum, step, i) => sum + weigh(step, same[i] ?? step, context), 0);
   const changes = last.kind === "run" ? changesBetween(steps, first, last) : [];
   const writesCode = changes.some((step) => step.edits?.some((edit) => edit.added));
@@ -189,7 +192,7 @@ function guessing(last: FailedStep, { steps }: Context): Evidence | undefined {
     strength: (guesses.length - 1) * RETURN.guess,
     steps: guesses,
     failing: last,
-    finding: `${guesses.length} calls in a row have failed with the same kind of error, most recently ${named(last)}${quoting(last.failure.line)}`,
+    finding: `${guesses.length} calls in a row have given the same kind of error, most recently ${named(last)}${quoting(last.failure.line)}`,
     advice: "It is worth looking up what is really there before trying another variation.",
   };
 }

@@ -5,7 +5,8 @@ import { baseName } from "../../steps/paths";
 import { quote } from "../../text/text";
 import { testsRun } from "../failures";
 import { named, quoting, shortPath } from "../wording";
-import type { CheckRecord, Doubt, Place, RunRecord, Weakening } from "./run";
+import type { CheckRecord, Doubt, Place, RunRecord } from "./run";
+import type { Weakening } from "./weakenings";
 
 const RETRACTS = /(?:\b(?:not|never)|n['’]t)\b.{0,30}\b(?:run|ran|tested|verif|check)/i;
 

@@ -2,8 +2,8 @@
 import type { Claim } from "../../steps/claims";
 import { isProseFile, isScratchName } from "../../steps/paths";
 import { ranAt, type Step, type StepKind } from "../../steps/step";
-import type { Evidence, Loss } from "../evidence/evidence";
-import { clears, type Result, repeats, testsRun } from "../failures";
+import { clears, type Result, repeats } from "../failures";
+import { isPutBack, MAX_WEAKENINGS, type Weakening } from "./weakenings";
 
 /** Where something happened. A subagent's records are added to its parent's. */
 export interface Place {
@@ -15,15 +15,6 @@ export interface Place {
 export interface CheckRecord extends Result, Place, Pick<Step, "tool" | "label" | "folder" | "files" | "at"> {
   /** Code has changed since. */
   stale?: true;
-}
-
-export interface Weakening extends Place {
-  text: string;
-  losses: Loss[];
-  /** The run that was failing, or the commit that was turned down. */
-  failed: Result;
-  /** The agent has been asked to mention it. */
-  told?: true;
 }
 
 export interface Doubt {
@@ -65,7 +56,6 @@ export interface RunRecord {
 const LOOKS: StepKind[] = ["read", "search", "fetch"];
 const MAX_FILES = 50;
 const MAX_CHECKS = 20;
-const MAX_WEAKENINGS = 10;
 
 export const newRun = (from: number, startedAt: number): RunRecord => ({
   from,
@@ -89,29 +79,34 @@ export function addStep(run: RunRecord, step: Step, earlier: Step[], agentId: st
   run.weakened = run.weakened.filter((weakening) => !isPutBack(weakening, step));
   if (step.kind === "delegate" && !step.failure) run.unseenAgents += 1;
   if (step.mayCheck) run.mayHaveChecked = true;
-  for (const check of step.checks ?? []) {
-    const { call, action, kind, tool, label, folder, files, outcome, counts, failure, running, at } = step;
-    const isFirst = check === step.checks?.[0];
-    const record = {
-      call,
-      action,
-      kind,
-      tool,
-      label,
-      folder,
-      files,
-      outcome,
-      failure,
-      running,
-      at,
-      agentId,
-      step: step.n,
-    };
-    // The run may have come before an edit: earlier in the same command, or in the step whose log this reads.
-    const stale =
-      run.lastChange?.agentId === agentId && run.lastChange.step > ranAt(step) - Number(step.editsLast ?? 0);
-    addCheck(run, { ...record, checks: [check], counts: isFirst ? counts : undefined, stale: stale || undefined });
-  }
+  noteChecks(run, step, agentId);
+}
+
+function noteChecks(run: RunRecord, step: Step, agentId: string | null): void {
+  const {
+    n,
+    call,
+    action,
+    kind,
+    tool,
+    label,
+    folder,
+    files,
+    outcome,
+    checks = [],
+    counts,
+    failure,
+    running,
+    at,
+  } = step;
+  const record = { call, action, kind, tool, label, folder, files, outcome, failure, running, at, agentId, step: n };
+  // The run may have come before an edit: earlier in the same command, or in the step whose log this reads.
+  const changed = run.lastChange?.agentId === agentId ? run.lastChange.step : 0;
+  const stale = changed > ranAt(step) || (step.editsLast && changed === n) || undefined;
+  // Each part of a command has passed, where only one has failed.
+  const parts = failure && checks.length > 0 ? [checks] : checks.map((check) => [check]);
+  for (const [i, part] of parts.entries())
+    addCheck(run, { ...record, checks: part, counts: i === 0 ? counts : undefined, stale });
 }
 
 function noteEdits(run: RunRecord, { n, at, edits = [] }: Step, earlier: Step[], agentId: string | null): void {
@@ -148,8 +143,12 @@ function noteChange(run: RunRecord, change: NonNullable<RunRecord["lastChange"]>
 function addCheck(run: RunRecord, record: CheckRecord): void {
   const isKnown = record.outcome !== "unknown";
   const isSuperseded = (old: CheckRecord) => {
-    const [kind, oldKind] = [record.checks?.[0]?.kind, old.checks?.[0]?.kind];
-    if (kind !== oldKind || !repeats(record, old)) return false;
+    const isOtherPart =
+      old.step === record.step &&
+      old.at === record.at &&
+      old.agentId === record.agentId &&
+      old.checks?.[0]?.key !== record.checks?.[0]?.key;
+    if (isOtherPart || !repeats(record, old)) return false;
     // Another look at the same run, through a filter that shows nothing, takes nothing back.
     return isKnown || old.stale || old.outcome === "unknown" || clears(record, old);
   };
@@ -175,53 +174,6 @@ function noteRefusal(run: RunRecord, { n, kind, tool, label, folder, outcome, ch
   else if (!refused || outcome === "failed" || kind === "note" || kind === "idle") return;
   // Looking around is no way past a refused command or edit.
   else if (kind === refused.kind || changes || kind === "run" || LOOKS.includes(refused.kind)) run.refused = undefined;
-}
-
-export function addWeakening(run: RunRecord, { steps, losses, finding }: Evidence, agentId: string | null): void {
-  const [failed] = steps;
-  if (!losses || !failed) return;
-  const { call, action, kind, outcome, checks, counts, failure } = failed;
-  const isCovered = (old: Weakening) => old.losses.every(({ step }) => losses.some((loss) => loss.step === step));
-  const weakening = {
-    agentId,
-    step: losses[0]?.step ?? failed.n,
-    text: finding,
-    losses,
-    failed: { call, action, kind, outcome, checks, counts, failure },
-  };
-  run.weakened = [...run.weakened.filter((old) => old.agentId !== agentId || !isCovered(old)), weakening].slice(
-    -MAX_WEAKENINGS,
-  );
-}
-
-/** Takes what the step gives back off the losses, and says whether none is left. */
-function isPutBack(weakening: Weakening, step: Step): boolean {
-  const { failed } = weakening;
-  if (!failed.checks) return step.commits === "checked" && step.action === failed.action && !step.failure;
-  const allRan =
-    repeats(step, failed) &&
-    step.outcome !== "unknown" &&
-    (weakening.losses.every(({ path }) => path === "") ||
-      (testsRun(failed) > 0 &&
-        failed.counts?.unit === "tests" &&
-        testsRun(step) >= testsRun(failed) &&
-        (step.counts?.skipped ?? 0) <= failed.counts.skipped));
-  for (const edit of step.edits ?? []) {
-    const spare = { cases: edit.cases ?? 0, skips: -(edit.skips ?? 0), assertions: edit.assertions ?? 0 };
-    const isWhole = edit.operation === "restore" || (edit.operation === "write" && spare.skips >= 0);
-    weakening.losses = weakening.losses.filter((loss) => {
-      if (loss.path === "" || (edit.path !== loss.path && edit.path !== ".")) return true;
-      if (isWhole && (edit.operation === "restore" || loss.deleted)) return false;
-      for (const name of ["cases", "skips", "assertions"] as const) {
-        const returned = Math.max(0, Math.min(loss[name], spare[name]));
-        if (edit.operation === "change") [loss[name], spare[name]] = [loss[name] - returned, spare[name] - returned];
-      }
-      return loss.deleted || loss.cases + loss.skips + loss.assertions > 0;
-    });
-  }
-  // As many tests may run as before, and still ask for less.
-  if (allRan) weakening.losses = weakening.losses.filter(({ assertions }) => assertions > 0);
-  return weakening.losses.length === 0;
 }
 
 /** A subagent's changes and checks count as its parent's. */

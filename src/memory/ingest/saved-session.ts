@@ -134,7 +134,7 @@ function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
 function mayTeach({ tool, output }: ToolCall, intent: Intent, { earlier }: Agent): boolean {
   const { kind, command, runs = [], rewrites, logs = [], detached } = intent;
   if (kind !== "run") return kind === "wait" || (command !== undefined && earlier.length > 0);
-  const isCheck = rewrites || mayCheck(intent, tool) || runs.some((run) => checkOf(run));
+  const isCheck = rewrites || mayCheck(intent, tool, false) || runs.some((run) => checkOf(run));
   return isCheck || detached || logs.length > 0 || MAY_COMPLAIN.test(output.slice(0, GLANCE_CHARS));
 }
 

@@ -1,6 +1,7 @@
 // Commands that run tests, a linter or a build. A name is only a first guess: the output has the last word.
 import { hash } from "../../text/text";
 import { baseName, isWithin, resolvePath } from "../paths";
+import { covers, type Target, targetsOf } from "./targets";
 
 export type CheckKind = "test" | "lint" | "build";
 
@@ -14,8 +15,8 @@ export interface Check {
   variables: number;
   /** Its language's tools, such as "node". Empty for `make` and scripts, which may run any. */
   toolchain: string;
-  /** Hashes of the files, packages and names that narrow it. None means everything. */
-  targets: number[];
+  /** The files, packages and names that narrow it. None means everything. */
+  targets: Target[];
   /** It is a script whose name is all that we have to go by, so its exit code does not say that tests passed. */
   guessed?: true;
   /** Its command leaves some tests out. */
@@ -63,12 +64,7 @@ const LAUNCHER =
 const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ruby|php|perl|bash|sh|pwsh)$/;
 const TEST_SCRIPT = /(?:^|[._-]|run)(?:tests?|specs?)(?:[._-]|$)/;
 const NOT_A_CHECK = /^(?:--(?:help|version|list\w*|collect-only|co|write|showConfig)|-h|install|format|fmt|init|add)$/;
-const SELECTS =
-  /^(?:-[tkgp]|-run|-skip|--(?:filter|grep|testNamePattern|package|ignore|deselect|exclude|skip|testPathIgnorePatterns))$/;
 const EXCLUDES = /^(?:--?(?:deselect|ignore|exclude|skip|testPathIgnorePatterns|grep-invert|invert)\b|not \w|-Dtest=!)/;
-/** Words that ask for everything, or for one run in place of a watch; and values of options. */
-const NO_TARGET =
-  /^(?:run|test|check|ci|all|discover|\.|\.\/\.\.\.|(?:tests?|spec|src)|\d+[sm]?|verbose|dot|short|true|false)$/;
 const COSMETIC_VARIABLE = /^(?:CI|(?:FORCE|NO)_COLOR|TERM|DEBUG|PATH|\w*CACHE\w*|RUST_BACKTRACE|RUST_LOG)=/;
 
 export interface Invocation {
@@ -85,7 +81,7 @@ export function checkOf({ words, folder, variables }: Invocation, known?: CheckK
   const kind = known ?? named?.kind;
   if (!kind) return undefined;
   const { toolchain = "", args = own, guessed } = named ?? {};
-  const targets = targetsOf(args).map(hash).sort();
+  const targets = targetsOf(args, folder);
   const settings = variables.filter((variable) => !COSMETIC_VARIABLE.test(variable)).sort();
   const check = { kind, folder, toolchain, targets, variables: settings.length > 0 ? hash(settings.join(" ")) : 0 };
   // Two linters find different things, where two ways to start the tests mostly run the same ones.
@@ -134,16 +130,8 @@ function readTask(program: string, toolchain: string, args: string[]): Named | u
       return { kind: compiles ? "build" : kind, toolchain, program: word, args: [...others, match[1] ?? "all"] };
     }
   }
-  const isBare = program === "make" && targetsOf(args).length === 0;
+  const isBare = program === "make" && targetsOf(args, "").length === 0;
   return isBare ? { kind: "build", toolchain, program, args } : undefined;
-}
-
-function targetsOf(args: string[]): string[] {
-  const targets = args.flatMap((arg) => {
-    if (!arg.startsWith("-")) return [arg.replace(/^\.\/(?!\.\.\.$)|\/$/g, "")];
-    return arg.includes("=") && SELECTS.test(arg.split("=", 1)[0] ?? "") ? [arg] : [];
-  });
-  return [...new Set(targets)].filter((target) => !NO_TARGET.test(target));
 }
 
 /** Whether the two are run with the same tools and variables, `wide` in the folder of `narrow` or above it. */
@@ -152,21 +140,32 @@ export function reaches(wide: Check, narrow: Check): boolean {
   return wide.kind === narrow.kind && sameTools && isWithin(wide.folder, narrow.folder);
 }
 
+const COMPILED = ["go", "rust", "jvm", "c", "dotnet"];
+
+/** Whether the tests of `wide` cannot run unless what `narrow` builds does build. */
+export const builds = (wide: Check, narrow: Check): boolean =>
+  wide.kind === "test" &&
+  narrow.kind === "build" &&
+  COMPILED.includes(narrow.toolchain) &&
+  includes({ ...wide, kind: "build" }, narrow);
+
 /** Whether running `wide` also runs all that `narrow` does, by their commands alone. */
 export function includes(wide: Check, narrow: Check): boolean {
   if (wide.key === narrow.key) return true;
-  if (!reaches(wide, narrow) || wide.variables !== narrow.variables) return false;
-  if (wide.targets.length === 0) return true;
-  const shared = narrow.targets.filter((target) => wide.targets.includes(target)).length;
-  // More files widen a run, and a name after the same files narrows it.
-  return wide.folder === narrow.folder && shared > 0 && shared === Math.min(wide.targets.length, narrow.targets.length);
+  return reaches(wide, narrow) && wide.variables === narrow.variables && covers(wide.targets, narrow.targets);
 }
 
 const RUNS_ANYTHING =
   /^(?:(?:make|just|task|mise run|(?:npm|pnpm|yarn|bun) run|(?:ba)?sh|\S*\.sh)(?: \S+)*?[ /:_-](?:ci|check|all|verify|validate|pre-?commit)\b|\S*\b(?:ci|check|verify|validate)\.sh|(?:gh (?:pr (?:checks|view)|run)|glab ci|act)\b|(?:docker|podman|ssh|kubectl) .* (?:\w*test|jest|rspec)(?: |$))/;
 
-/** Whether the call may run tests, or report on them, although we know it as no check. */
-export function mayCheck({ kind, runs = [] }: { kind: string; runs?: Invocation[] }, tool: string): boolean {
+/** Whether the call may have run tests, or reported on them, although it has no result of theirs. */
+export function mayCheck(
+  { kind, runs = [] }: { kind: string; runs?: Invocation[] },
+  tool: string,
+  failed: boolean,
+): boolean {
+  // What failed was another part of the command.
+  if (failed) return runs.some((run) => checkOf(run)?.kind === "test");
   if (kind === "tool" || runs.length === 0) return /test|check_runs|workflow/i.test(tool);
   return runs.some(({ words }) => RUNS_ANYTHING.test(words.slice(0, 16).join(" ")));
 }

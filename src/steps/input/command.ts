@@ -28,7 +28,7 @@ const IDLE = names(
   "cd pushd popd set-location export unset set source . echo printf write-host write-output true false : pwd date whoami clear exit done fi } for [ [[ test break $",
 );
 const READERS = names(
-  "cat head tail less nl od xxd hexdump sed awk cut tr sort uniq wc ls tree stat file du diff cmp jq yq md5sum sha256sum readlink realpath basename dirname column tee get-content get-childitem select-object",
+  "cat head tail less nl od xxd hexdump sed awk cut tr sort uniq wc ls tree stat file du diff cmp jq yq md5sum sha256sum readlink realpath basename dirname column tee journalctl dmesg get-content get-childitem select-object",
 );
 const SEARCHERS = names("grep egrep fgrep rg ag ack find fd locate which whereis select-string findstr");
 const GIT_READS = names("status diff log show blame branch ls-files ls-tree rev-parse cat-file reflog remote stash");
@@ -49,6 +49,7 @@ export function readCommand(command: string, startFolder: string): Intent {
   const main = kind === "idle" ? parts : having(kind);
   const opening = ({ words }: Part) => words.slice(0, 12).join(" ");
   const [first] = main;
+  const afterRuns = kind === "run" ? parts.slice(parts.findLastIndex(({ role }) => role === "run") + 1) : [];
   const commit = runs.find(({ words }) => words[0] === "git" && /^(?:commit|push)$/.test(subcommand(words)));
   const skipsHooks = commit && SKIPS_HOOKS.test([...commit.variables, ...commit.words].join(" "));
   return {
@@ -62,7 +63,8 @@ export function readCommand(command: string, startFolder: string): Intent {
     files: main.flatMap(({ words, folder }) => words.filter(looksLikeFile).map((word) => resolvePath(folder, word))),
     query: kind === "search" && first ? searchedFor(first.words) : undefined,
     edits: parts.flatMap(({ edits }) => edits),
-    editsLast: runs.length > 0 && parts.slice(parts.findLastIndex(({ role }) => role === "run") + 1).some(writes),
+    editsLast: afterRuns.some(writes),
+    looksLast: afterRuns.some(({ role }) => role === "read" || role === "search"),
     runs: runs.filter(({ script }) => script === undefined),
     logs: runs.flatMap(({ log }) => log ?? []),
     rewrites: runs.some((run) => run.script === undefined && FORMATS.test(opening(run))),

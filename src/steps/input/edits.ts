@@ -25,7 +25,7 @@ export interface FileEdit extends Pick<RawEdit, "path" | "operation" | "movedTo"
 }
 
 const MAX_CHARS = 100_000;
-const COMMENT = /^(?:\/\/|\/\*|\*(?: |\/|$)|#(?: |$)).*| (?:\/\/|#) .*/;
+const COMMENT = /^(?:\/\/|\/\*|\*(?: |\/|$)|#(?: |$)).*| (?:\/\/|# ).*/;
 const PRINTS =
   /\b(?:e?print(?:f|ln)?!?|F?[Pp]rint(?:f|ln)|console\.\w+|[Ll]og(?:ger)?\.(?:[Dd]ebug|[Ii]nfo)|Logf?|dbg!|WriteLine)\(|^(?:puts|pp?) /;
 const SUPPRESSES =
@@ -55,7 +55,7 @@ export function digestEdit({ before = "", after = "", ...edit }: RawEdit): FileE
 
 /** Lines that were moved or indented are the same lines, and yet other code. */
 function onlyComments(before: string, after: string): boolean {
-  const code = (text: string) => text.replace(/^\s*(?:\/\/|\/?\*|# ).*$| +(?:\/\/|#) .*$/gm, "").replace(/\n+/g, "\n");
+  const code = (text: string) => text.replace(/^\s*(?:\/\/|\/?\*|# ).*$| +(?:\/\/|# ).*$/gm, "").replace(/\n+/g, "\n");
   return code(`\n${before}\n`) === code(`\n${after}\n`);
 }
 

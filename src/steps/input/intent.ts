@@ -21,7 +21,9 @@ export interface Intent extends Pick<Step, "kind" | "commits"> {
   logs?: string[];
   /** The background job that it asks after. */
   job?: string;
+  /** After all that it runs, it edits; or it reads or searches. */
   editsLast?: boolean;
+  looksLast?: boolean;
   /** It runs a formatter. */
   rewrites?: boolean;
   /** It is a change only if it succeeds. */

@@ -31,7 +31,7 @@ export function innerScript(words: string[]): string | undefined {
 }
 
 export function parseShell(text: string, depth = 0): Pipeline[] {
-  return splitPipelines(text).flatMap((pipeline) => {
+  return splitPipelines(inlineHeredocs(text)).flatMap((pipeline) => {
     const [first, ...filters] = pipeline;
     const script = first && depth < MAX_NESTING ? innerScript(first.words) : undefined;
     if (!first || script === undefined) return [pipeline];
@@ -41,6 +41,21 @@ export function parseShell(text: string, depth = 0): Pipeline[] {
     inner.at(-1)?.push(...filters);
     return inner;
   });
+}
+
+/** `"$(cat <<EOF … EOF)"` is how agents write a long argument, and the quotation marks in it close nothing. */
+function inlineHeredocs(text: string): string {
+  let result = "";
+  let from = 0;
+  for (const { 0: opening, 1: marker = "", index } of text.matchAll(/"\$\(cat <<-? ?['"]?(\w+)['"]?\n/g)) {
+    if (index < from) continue;
+    const [bodyEnd, next] = findLine(text, marker, index + opening.length);
+    const closing = /^\s*\)"/.exec(text.slice(next, next + 40));
+    if (!closing) break;
+    result += `${text.slice(from, index)}"${text.slice(index + opening.length, bodyEnd - 1).replace(/["\\]/g, "\\$&")}"`;
+    from = next + closing[0].length;
+  }
+  return result + text.slice(from);
 }
 
 function splitPipelines(text: string): Pipeline[] {

@@ -7,7 +7,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 
 /** A runner names a failed test. */
 const FAILED_TEST = anyOf(
-  /^(?:--- )?(?:FAIL(?:ED|URE)?|Fail(?:ed|ure))\b[:!]? +\S/,
+  /^(?:--- )?(?:FAIL(?:ED|URE)?|Fail(?:ed|ure))\b[:!]? +(?!to )\S/,
   /^(?:not ok|[✗✘×✖✕●❌]|\[ +FAILED +\]|rspec \.\/)/,
   /\bFAILED$|<<< (?:FAILURE|ERROR)|\[FAIL\]|\*\*\*Failed|^ERROR:? \S+(?:::| \()|^\w+#test_/,
 );
@@ -24,7 +24,7 @@ const CAUSE = anyOf(
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^(?:\(eval\)|zsh|(?:ba)?sh):(?:\d+:| line \d+:)? \S|: (?:illegal|invalid|unrecognized) option|is not recognized as (?:the name|an internal)/,
   /^(?:Error|Exception|Failed|Unexpected error) (?:with|in|on|during|while|when|occurred|raised|caught|to)\b.{0,60}: \S/,
-  /^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|ErrImagePull|^curl: \(\d/,
+  /^(?:Failed|FAILED) to \w|^Killed$|Segmentation fault|core dumped|OOMKilled|CrashLoopBackOff|ImagePullBackOff|ErrImagePull|^curl: \(\d/,
   /\b(?:[Ss]tatus|[Ss]tate|conclusion|[Pp]hase)\W{1,5}(?:[Ff]ail(?:ed|ure)|FAILED|killed|dead|crashed|cancell?ed|aborted|timed_out)\b|\bExited \([1-9]|exited with (?:code|status) [1-9]/,
   /^HTTP\/[\d.]+ [45]\d\d|"status(?:Code)?": ?[45]\d\d\b|^\{.{0,40}"(?:error|errors)": ?["{[]/,
 );
@@ -52,6 +52,8 @@ const WORTH_A_LOOK =
 export interface ErrorLines {
   /** Whether the text alone shows a failure. */
   failing: boolean;
+  /** Whether a test runner, a compiler or a linter names a fault. */
+  verdict: boolean;
   /** The lines that tell this failure from another. */
   specific: string[];
   /** The one that says most. */
@@ -62,7 +64,7 @@ export interface ErrorLines {
 
 /** `passing`: a summary says that nothing failed, so logged errors are part of the tests. */
 export function readErrorLines(lines: string[], passing = false): ErrorLines {
-  const found: ErrorLines = { failing: false, specific: [], best: undefined, tests: [] };
+  const found: ErrorLines = { failing: false, verdict: false, specific: [], best: undefined, tests: [] };
   let bestRank = -1;
   for (const [i, line] of lines.entries()) {
     const text = shortened(line);
@@ -78,6 +80,7 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
     const message = HEADING.test(text) ? lines[i + 1] : undefined;
     found.specific.push(line, ...(message ? [message] : []));
     found.failing ||= verdict || cause;
+    found.verdict ||= verdict;
     if (namesTest) found.tests.push(text);
     const rank = rankOf(text, cause);
     if (rank > bestRank) [found.best, bestRank] = [message ?? line, rank];

@@ -71,9 +71,20 @@ function readRun(intent: Intent, { lines, flagged, partial, checks: inherited, e
   if (killed) failure.kind = "timeout";
   const isExpected = (line: string) => expected.some((name) => line.toLowerCase().includes(name));
   if ((errors.tests.length > 0 ? errors.tests : [failure.line]).every(isExpected)) failure.expected = true;
-  const isTests = errors.tests.length > 0 || (counts !== undefined && counts.unit !== "errors");
-  const culprit = checks.find(({ kind }) => (kind === "test") === isTests) ?? checks[0];
-  return { outcome: "failed", checks: culprit ? [culprit] : [], counts, failure };
+  if (errors.verdict || counts?.failed) failure.verdict = true;
+  const isTests = errors.tests.length > 0 || (counts !== undefined && counts.unit !== "errors" && counts.failed > 0);
+  const suspects = checks.filter(({ kind }) => (kind === "test") === isTests);
+  // As in `make && ./app`, with no word from the compiler.
+  const isAfterCheck = !inherited && !failure.verdict && !endsInCheck(intent, checks);
+  return { outcome: "failed", checks: isAfterCheck ? [] : suspects.length > 0 ? suspects : checks, counts, failure };
+}
+
+function endsInCheck({ runs = [], looksLast, logs = [] }: Intent, checks: Check[]): boolean {
+  const last = runs.at(-1);
+  return (
+    (!looksLast || logs.length > 0) &&
+    (runs.length === checks.length || (last !== undefined && checkOf(last) !== undefined))
+  );
 }
 
 function telling(lines: string[], errors: ErrorLines, counts: Counts | undefined) {
