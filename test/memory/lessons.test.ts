@@ -12,6 +12,7 @@ import { findTraps } from "../../src/memory/lessons/traps";
 import { checkLines, trapLine } from "../../src/memory/lessons/wording";
 import { memoryDir, memoryPath } from "../../src/memory/stores/location";
 import { loadSettings } from "../../src/settings/settings";
+import { codex, codexFile, linesOf, saveLines } from "../clients/formats";
 import { allStored, configure, memoryJobDone, writeFile } from "../support/memory";
 import { attractor, attractorJson, hook } from "../support/run";
 import { records, START, save } from "../support/saved-session";
@@ -87,6 +88,25 @@ describe("traps", () => {
       "a file's name",
       [missing("/srv/shop/compose.yml"), run("ls"), read("/srv/shop/compose.yaml")],
       /^`compose.yml` does not exist. It is `compose.yaml`/,
+    ],
+    [
+      "a folder's name",
+      [
+        {
+          ...missing(""),
+          tool: "Grep",
+          input: { pattern: "cart", path: "/srv/shop/src/views" },
+          output: "<tool_use_error>Path does not exist: /srv/shop/src/views</tool_use_error>",
+        },
+        read("/srv/shop/README.md"),
+        read("/srv/shop/src/pages/cart.ts"),
+      ],
+      /^`src\/views` does not exist. The place to look was `src\/pages\/`/,
+    ],
+    [
+      "a rule of a linter that another runs",
+      lint("make lint", "a.go:3:1: G304: Potential file inclusion via variable (security)"),
+      /rule `security: G304`: "Potential file/,
     ],
     [
       "a glob",
@@ -229,9 +249,8 @@ test("checks are the whole commands that really ran, with their folders", async 
     run("dropdb test"),
   ];
   expect(checkLines(findChecks(await digestsOf(times(4, steps))))).toEqual([
-    "Tests: `uv run pytest -q`",
-    "Lint: `npm run lint` in `web`",
-    "Format: `uv run ruff format .`",
+    "Tests: `uv run pytest -q`.",
+    "Lint: `npm run lint` in `web`. Format: `uv run ruff format .`.",
   ]);
 });
 
@@ -355,6 +374,33 @@ describe("in the store", () => {
     expect(await block()).toMatch(/\(3 conversations.*run the formatter.*not installed/s);
   });
 
+  test("in a project, its own habits come first, with its own count", async () => {
+    const asking = (prompt) => [run("ls"), { prompt }];
+    for (const prompt of ["always rebase first", "no emojis in commit messages", "always update the changelog"]) {
+      times(3, asking(prompt));
+    }
+    times(5, asking(FORMATTER[0]), "/srv/blog");
+    times(2, asking("always rebase first"), "/srv/blog");
+    await ingest();
+    expect(await block()).toContain('"always rebase first" (3 sessions in this project)');
+    expect(await block()).not.toContain("formatter");
+    expect(await block("/srv/new")).toContain('"always rebase first" (5 sessions)');
+  });
+
+  test("Codex's sessions are found unasked, and count with Claude Code's", async () => {
+    times(2, ordinary);
+    const steps = [
+      { prompt: GOALS[0] },
+      { command: "pytest -q", output: "bash: pytest: command not found", code: 127 },
+      { command: "uv run pytest -q", output: "20 passed in 1.2s" },
+      { prompt: FORMATTER[2] },
+      { answer: "Done." },
+    ];
+    saveLines(codexFile(), linesOf(codex(steps, "/srv/shop")));
+    await ingest();
+    expect(await block()).toMatch(/formatter.*\(3 sessions in this project\).*not installed.*\(3 sessions\)/s);
+  });
+
   test("a subagent's failures count for its session", async () => {
     for (const { name, path, cwd } of times(3, [run("ls")])) {
       const fields = { name, cwd, agentId: `a${name}`, isSidechain: true };
@@ -367,7 +413,9 @@ describe("in the store", () => {
   test("two ingests at once lose nothing", async () => {
     const paths = times(8, ordinary).map(({ path }) => path);
     await Promise.all([paths.slice(0, 4), paths.slice(4)].map((some) => attractor(["memory", "ingest", ...some])));
-    expect(await block()).toMatch(/\(8 conversations.*formatter.*\(8 sessions\).*not installed.*\(8 sessions\)/s);
+    expect(await block()).toMatch(
+      /\(8 conversations.*formatter.*\(8 sessions in this project\).*not installed.*\(8 sessions\)/s,
+    );
   });
 
   test.each(["evidence.json", "lessons.json"])(

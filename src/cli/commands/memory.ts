@@ -36,7 +36,7 @@ export function addMemoryCommands(program: Command): void {
     .action(async (options) => (await reports()).show(options));
   command("ingest", "learn from conversations; each counts once")
     .argument("[path...]", INPUTS)
-    .option("--all", "all of Claude Code's saved sessions")
+    .option("--all", "all sessions that Claude Code and Codex have saved")
     .option("--proposer <name>", PROPOSERS)
     .action(async (paths, options) => (await ingests()).ingest(paths, options));
   command("compare", "show what several proposers make of one conversation; changes nothing")

@@ -47,7 +47,7 @@ export function contextBlock(state: MemoryState, options: BlockOptions = {}): st
       heading: `Areas of work, where recent attention of ${percent(MEAN_WEIGHT)} is average (${trend}):`,
       items: basins.filter(({ active }) => active).map((basin) => basinLine(basin, basins)),
     },
-    { heading: "What the user keeps having to ask for, over all projects and in their own words:", items: habits },
+    { heading: "What the user keeps having to ask for, in their own words:", items: habits },
     { heading: "This session:", items: session },
     { heading: "Commands that run this project's checks:", items: checks },
     { heading: "Mistakes that earlier sessions kept making, and what got past them:", items: traps },

@@ -19,6 +19,7 @@ import { trapsIn } from "./traps";
 
 const MAX_HABITS = 5;
 const MIN_HABITS = 3;
+const MANY_PROJECTS = 3;
 const MAX_TRAPS = 10;
 const MAX_LINT_RULES = 5;
 
@@ -52,7 +53,8 @@ export async function currentState(): Promise<MemoryState> {
 export async function contextOf(state: MemoryState, options: ContextOptions = {}) {
   const { maxChars, session, project, folder = workingProject() } = options;
   const lessons = readLessons(folder);
-  const habits = mainHabits(lessons.habits, project ? lessons.projects[0]?.project : undefined);
+  const here = project ? lessons.projects[0]?.project : undefined;
+  const habits = mainHabits(lessons.habits, here);
   const checks = project ? lessons.checks : undefined;
   const traps = options.traps ? mainTraps(trapsIn(folder, raise, lessons)) : undefined;
   const regime = session
@@ -61,7 +63,7 @@ export async function contextOf(state: MemoryState, options: ContextOptions = {}
   const text = contextBlock(state, {
     maxChars,
     projects: project ? namesOf(folder, lessons) : undefined,
-    habits: habits.map((habit) => habitLine(habit, habit.sessions)),
+    habits: habits.map((habit) => habitLine(habit, here)),
     session: regime?.lines,
     checks: checks && checkLines(checks),
     traps: traps?.map(
@@ -88,11 +90,18 @@ const raise = (error: unknown) => {
   throw error;
 };
 
-/** Jobs that the user hands out change little of what an agent does, so they only make up a short list, as do other projects' habits. */
-function mainHabits(habits: HabitSummary[], project: string | undefined): HabitSummary[] {
-  const isMain = ({ task, projects }: HabitSummary) => !task && (project === undefined || projects.includes(project));
-  const main = habits.filter(isMain).slice(0, MAX_HABITS);
-  return [...main, ...habits.filter((habit) => !isMain(habit))].slice(0, Math.max(main.length, MIN_HABITS));
+/**
+ * In a project: its own habits in its own words, and those that the user has everywhere. Jobs that the user hands out
+ * change little of what an agent does, so they only make up a short list, as do other projects' habits.
+ */
+function mainHabits(all: HabitSummary[], project: string | undefined): HabitSummary[] {
+  const ownOf = ({ local }: HabitSummary) => local.find((own) => own.project === project);
+  const applies = (habit: HabitSummary) =>
+    project === undefined || ownOf(habit) || habit.projects.length >= MANY_PROJECTS;
+  const main = all.filter((habit) => !habit.task && applies(habit)).slice(0, MAX_HABITS);
+  return [...main, ...all.filter((habit) => !main.includes(habit))]
+    .slice(0, Math.max(main.length, MIN_HABITS))
+    .map((habit) => ({ ...habit, text: ownOf(habit)?.text ?? habit.text }));
 }
 
 function mainTraps(traps: TrapSummary[]): TrapSummary[] {

@@ -10,6 +10,7 @@ export interface ProjectCheck extends Pick<CheckRun, "kind" | "command" | "folde
 /** Only so many of the latest sessions that ran any check count, so that a command that was replaced drops out. */
 const RECENT_SESSIONS = 40;
 const MIN_SESSIONS = 2;
+const MIN_RECENT_SHARE = 0.1;
 /** Beside the usual command of a kind, another is listed if it has this share of its sessions. */
 const MIN_SHARE = 0.25;
 const MAX_PER_KIND = 3;
@@ -18,19 +19,21 @@ const MAX_PER_KIND = 3;
 export function findChecks(digests: SessionDigest[]): ProjectCheck[] {
   const sessions = mergeDigests(digests).filter(({ checks }) => checks.length > 0);
   return projectsOf(sessions).flatMap((project) => {
-    const runs = sessions
-      .filter((session) => session.project === project)
-      .slice(-RECENT_SESSIONS)
-      .flatMap(({ checks }) => checks);
+    const recent = sessions.filter((session) => session.project === project).slice(-RECENT_SESSIONS);
+    const runs = recent.flatMap(({ checks }) => checks);
+    const needed = Math.max(MIN_SESSIONS, MIN_RECENT_SHARE * recent.length);
     return CHECK_KINDS.flatMap((kind) =>
-      usual(runs.filter((run) => run.kind === kind)).map((check) => ({ project, ...check })),
+      usual(
+        runs.filter((run) => run.kind === kind),
+        needed,
+      ).map((check) => ({ project, ...check })),
     );
   });
 }
 
-function usual(runs: CheckRun[]): Omit<ProjectCheck, "project">[] {
+function usual(runs: CheckRun[], needed: number): Omit<ProjectCheck, "project">[] {
   const proven = groupBy(runs, ({ folder, command }) => `${folder}\n${command}`)
-    .filter((same) => same.length >= MIN_SESSIONS && same.some(({ passed }) => passed))
+    .filter((same) => same.length >= needed && same.some(({ passed }) => passed))
     .sort((a, b) => b.length - a.length);
   const whole = proven.filter(([run]) => !run?.narrow);
   const chosen = whole.length > 0 ? whole : proven.slice(0, 1);

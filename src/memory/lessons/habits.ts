@@ -4,6 +4,13 @@ import { sum } from "../../geometry/geometry";
 import { hash } from "../../text/text";
 import { MIN_SESSIONS, mergeDigests, projectsOf, type SessionDigest, type Sighting, type UserRequest } from "./digest";
 
+interface Wording extends Pick<UserRequest, "text" | "general" | "task"> {
+  vector: Vector;
+  /** How often it was used, and where. */
+  times: number;
+  projects: string[];
+}
+
 /** Requests that mean much the same. */
 export interface RequestGroup {
   id: string;
@@ -12,7 +19,7 @@ export interface RequestGroup {
   /** One for each session. */
   sightings: (Sighting & Pick<UserRequest, "general" | "firm" | "task">)[];
   /** How the user put it, the best first. */
-  wordings: { text: string; general: boolean; vector: Vector; times: number }[];
+  wordings: Wording[];
   /** The user does not want it. It stays, to take in whatever else would bring it back. */
   removed?: boolean;
 }
@@ -21,18 +28,23 @@ export interface Habit {
   id: string;
   /** One of the user's own wordings, redacted. */
   text: string;
-  /** It is mostly a job that the user hands out, and not something that an agent could have done unasked. */
+  /** It is often a job that the user hands out, and not something that an agent could have done unasked. */
   task: boolean;
   /** Oldest first. */
   sessions: Sighting[];
+  /** The projects where it would be a habit by their own sessions alone, each with a wording that was used there. */
+  local: { project: string; text: string; sessions: number }[];
 }
 
 /** Cosines. Wordings of one request are above the first, and requests on one theme above the second. */
 const SAME = 0.68;
 const RELATED = 0.62;
-const MAX_WORDINGS = 4;
+const MIN_WORDINGS = 4;
+const MAX_WORDINGS = 12;
 const ASKS =
   /^(?:(?:can|could|would|do) (?:you|we)|please|let['’]?s|always|never|don['’]?t|make|use|run|add|commit|rebase|keep)\b/i;
+/** It points at something that a later reader cannot see, or tells how things stand. */
+const OF_THE_MOMENT = /\b(?:the (?:new|other|last|same)|another|again|as well|(?:is|are) (?:\w+ )?\w+ing)\b/i;
 
 /** What is embedded for a request: without the courtesies, which would make any two polite requests alike. */
 export const embeddedText = ({ text }: Pick<UserRequest, "text">): string =>
@@ -66,7 +78,14 @@ export function groupRequests(
       const vector = vectors.get(embeddedText({ text }));
       if (!vector) continue;
       const sighting = { sessionId, project, at, ...traits };
-      const wording = { text, general: traits.general, vector, times: 1 };
+      const wording = {
+        text,
+        general: traits.general,
+        task: traits.task,
+        vector,
+        times: 1,
+        projects: projectsOf([sighting]),
+      };
       const group = nearest(groups, vector);
       if (!group)
         groups.push({
@@ -91,26 +110,47 @@ function nearest(groups: RequestGroup[], vector: Vector): RequestGroup | undefin
   return best;
 }
 
-function join(
-  group: RequestGroup,
-  sighting: RequestGroup["sightings"][number],
-  wording: RequestGroup["wordings"][number],
-) {
+function join(group: RequestGroup, sighting: RequestGroup["sightings"][number], wording: Wording) {
   const size = group.sightings.length;
   if (!group.sightings.some(({ sessionId }) => sessionId === sighting.sessionId)) {
     group.sightings = [...group.sightings, sighting];
     group.vector = unit(group.vector.map((value, i) => value * size + (wording.vector[i] ?? 0)));
   }
   const same = group.wordings.find(({ text }) => text === wording.text);
-  const wordings = [...group.wordings.filter((other) => other !== same), { ...wording, times: 1 + (same?.times ?? 0) }];
+  const projects = [...new Set([...(same?.projects ?? []), ...wording.projects])];
+  const others = group.wordings.filter((other) => other !== same);
+  const wordings = [...others, { ...wording, times: 1 + (same?.times ?? 0), projects }];
   // The best is near the centre, is often used, asks for something, names nothing particular, and can be understood alone.
-  const merit = ({ text, general, vector, times }: typeof wording) =>
+  const merit = ({ text, general, vector, times }: Wording) =>
     dot(vector, group.vector) +
     0.1 * Math.log2(times) +
     (ASKS.test(text) ? 0.1 : 0) +
     (general ? 0.2 : 0) +
+    (OF_THE_MOMENT.test(text) ? -0.1 : 0) +
     0.03 * Math.min(7, text.split(" ").length);
-  group.wordings = wordings.sort((a, b) => merit(b) - merit(a)).slice(0, MAX_WORDINGS);
+  wordings.sort((a, b) => merit(b) - merit(a));
+  const isBestSomewhere = (one: Wording) => one.projects.some((project) => bestIn(project, wordings) === one);
+  group.wordings = wordings.filter((one, i) => i < MIN_WORDINGS || isBestSomewhere(one)).slice(0, MAX_WORDINGS);
+}
+
+const bestIn = (project: string, wordings: Wording[]) => wordings.find(({ projects }) => projects.includes(project));
+
+/**
+ * A group drifts as it grows, so a project's requests in it count only if one agrees with its best wording. The
+ * project's own wording is preferred if it is a plain request too.
+ */
+function localHabits({ sightings, wordings }: RequestGroup): Habit["local"] {
+  const [best] = wordings;
+  if (!best) return [];
+  const agreeing = wordings.filter(({ vector }) => dot(vector, best.vector) >= SAME);
+  const plain = agreeing.filter(
+    (one) => (one === best || (ASKS.test(one.text) && !one.task)) && !OF_THE_MOMENT.test(one.text),
+  );
+  return projectsOf(sightings).flatMap((project) => {
+    const sessions = sightings.filter((sighting) => sighting.project === project).length;
+    const text = (bestIn(project, plain) ?? plain[0])?.text;
+    return text && sessions >= MIN_SESSIONS && bestIn(project, agreeing) ? { project, text, sessions } : [];
+  });
 }
 
 export function isHabit({ sightings, removed }: RequestGroup): boolean {
@@ -132,8 +172,14 @@ export function habitsOf(groups: RequestGroup[]): Habit[] {
     if (!text || taken.some(({ vector }) => dot(vector, group.vector) >= RELATED)) continue;
     taken.push(group);
     const sessions = group.sightings.map(({ sessionId, project, at }) => ({ sessionId, project, at }));
-    const task = group.sightings.filter((sighting) => sighting.task).length * 2 > sessions.length;
-    habits.push({ id: group.id, text, task, sessions: sessions.sort((a, b) => a.at - b.at) });
+    const task = group.sightings.filter((sighting) => sighting.task).length * 3 > sessions.length;
+    habits.push({
+      id: group.id,
+      text,
+      task,
+      sessions: sessions.sort((a, b) => a.at - b.at),
+      local: localHabits(group),
+    });
   }
   return habits;
 }

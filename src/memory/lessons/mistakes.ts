@@ -2,7 +2,7 @@
 // edit that did not apply are the ordinary course of work, and teach nothing.
 import { safeLine } from "../../redaction/safe-line";
 import { showsSecret } from "../../redaction/secret-sources";
-import { baseName } from "../../steps/paths";
+import { baseName, looksLikeFile } from "../../steps/paths";
 import { code, hash } from "../../text/text";
 import type { Mistake } from "./digest";
 import { type Fix, fixForCommand, fixForProgram, headOf } from "./fixes";
@@ -41,6 +41,8 @@ const RULES = [
   /^(?<rule>(?:lint|assist)\/[\w/]+)(?<message>)/,
   /^(?<message>.+?) +(?<rule>(?:@?[\w-]+\/)*[a-z]+(?:-[a-z]+)+|eqeqeq|curly|semi|quotes|indent)$/,
 ];
+/** A linter that runs others names only those, and their own rule begins the message. */
+const RULE_WITHIN = /^([A-Z]{1,4}\d{3,4}|[a-z]+(?:-[a-z]+)+): /;
 /** Some linters pass on the compiler's errors as if they were a rule. */
 const NOT_A_RULE = /^(?:type-?check|syntax|compile)/;
 
@@ -112,14 +114,19 @@ function wrongPath({ step }: Work, later: Work[], workTree: string | undefined):
     const right = path && path !== guess ? withinTree(workTree, path) : undefined;
     return right ? [{ by, right }] : [];
   });
-  const isSameSearch = ({ terms }: Work["step"]) => terms !== undefined && terms.join() === step.terms?.join();
-  const hit =
-    found.find(({ right }) => stemOf(right) === stemOf(guess)) ?? found.find(({ by }) => isSameSearch(by.step));
-  if (!hit) return [{ kind: "path", subject, line: "" }];
-  const right = code(hit.right, 120);
-  const text = stemOf(hit.right) === stemOf(guess) ? `It is ${right}` : `The same search worked in ${right}`;
-  return [{ kind: "path", subject, line: "", fix: { by: hit.by, text } }];
+  const namesake = found.find(({ right }) => stemOf(right) === stemOf(guess));
+  if (namesake)
+    return [{ kind: "path", subject, line: "", fix: { by: namesake.by, text: `It is ${code(namesake.right, 120)}` } }];
+
+  // For a folder that was searched, the place nearby that the agent went on to.
+  const near = step.kind === "search" ? found.find(({ right }) => right.startsWith(parentOf(subject))) : undefined;
+  const folder = near && (looksLikeFile(baseName(near.right)) ? parentOf(near.right) : `${near.right}/`);
+  const fix = near && folder ? { by: near.by, text: `The place to look was ${code(folder, 120)}` } : undefined;
+  return [{ kind: "path", subject, line: "", fix }];
 }
+
+/** With its final slash; empty at the top of the work tree. */
+const parentOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** A skill, an agent or a server's tool that is asked for by a name that nothing has. */
 function missingName(failed: Work, [next]: Work[]): Found[] {
@@ -134,7 +141,10 @@ function lintFindings({ step, errorLines }: Work, later: Work[]): Found[] {
   for (const line of errorLines) {
     const text = FINDING.exec(line.slice(0, 500))?.slice(1).find(Boolean) ?? "";
     const { rule, message = "" } = RULES.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
-    if (rule && !NOT_A_RULE.test(rule) && !messages.has(rule)) messages.set(rule, message);
+    if (!rule || NOT_A_RULE.test(rule)) continue;
+    const [prefix = "", part] = RULE_WITHIN.exec(message) ?? [];
+    const name = part ? `${rule}: ${part}` : rule;
+    if (!messages.has(name)) messages.set(name, message.slice(prefix.length));
   }
   const lints = ({ checks }: Work["step"]) => checks?.some(({ kind }) => kind === "lint");
   if (!lints(step)) return [];

@@ -71,7 +71,7 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
       const reading = read(sentence, isTopic);
       if (!reading) return [];
       const firm = reading.firm || kind === "refusal";
-      const task = !reading.firm && (kind === "opening" || FROM_OUTSIDE.test(sentence) || PUBLISHES.test(sentence));
+      const task = !reading.firm && (kind === "opening" || isJob(sentence));
       return {
         id: hash(`${key} ${sentence}`),
         text: sentence,
@@ -81,6 +81,11 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
       };
     });
   });
+}
+
+function isJob(sentence: string): boolean {
+  const isNextStage = SLASH_COMMAND.test(sentence) && wordsOf(sentence).some((word) => GO_AHEAD.has(word));
+  return isNextStage || FROM_OUTSIDE.test(sentence) || PUBLISHES.test(sentence);
 }
 
 /** Undefined for mere assent, and for what concerns the feature at hand. */

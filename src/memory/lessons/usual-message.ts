@@ -16,7 +16,7 @@ export function usualMessage(messages: string[]): string {
   if (!usual) return "";
 
   const isUsual = (word: string) => usual.alike.filter((words) => words.has(word)).length * 2 > usual.alike.length;
-  const masked = usual.message.replace(WORD, (word) => (isUsual(word) ? word : "…")).replace(/…(?: …)+/g, "…");
+  const masked = usual.message.replace(WORD, (word) => (isUsual(word) ? word : "…")).replace(/…(?:,? …)+/g, "…");
   const detail = masked.indexOf("…", ENOUGH_CHARS);
   return detail < 0 ? masked : masked.slice(0, detail + 1);
 }

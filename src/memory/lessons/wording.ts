@@ -1,8 +1,7 @@
 // Lessons as lines of text, for a prompt, a terminal or a file of instructions. Each is one line and holds no tag.
 import { code, count, inert, quote } from "../../text/text";
 import type { ProjectCheck } from "./checks";
-import { groupBy } from "./digest";
-import type { Habit } from "./habits";
+import type { HabitSummary } from "./summary";
 import type { Trap } from "./traps";
 
 const CHECK_NAMES = { test: "Tests", lint: "Lint", format: "Format", build: "Build" };
@@ -15,14 +14,24 @@ export const trapLine = ({
 }: Pick<Trap, "problem" | "remedy"> & Partial<Pick<Trap, "kind">>): string =>
   inert(kind === "lint" ? problem : `${problem} ${remedy}`, 500);
 
-export const habitLine = ({ text }: Pick<Habit, "text">, sessions: number): string =>
-  `${quote(text, 140)} (${count(sessions, "session")})`;
+/** With how often it was asked for in this project, if it is a habit there. */
+export function habitLine({ text, task, sessions, local }: HabitSummary, project?: string): string {
+  const own = local.find((habit) => habit.project === project);
+  const when = text.startsWith("/") && !task ? ", a command typed after the agent's work" : "";
+  return `${quote(text, 140)}${when} (${count(own?.sessions ?? sessions, "session")}${own ? " in this project" : ""})`;
+}
 
-/** One for each kind of check. */
+/** One line for whether the code works, and one for whether it is tidy. */
 export function checkLines(checks: ProjectCheck[]): string[] {
   const told = ({ command, folder }: ProjectCheck) => code(command, 120) + (folder && ` in ${code(folder)}`);
-  return groupBy(checks, ({ kind }) => kind).flatMap(([usual, ...others]) => {
-    const also = others.length > 0 ? `; also ${others.map(told).join(", ")}` : "";
-    return usual ? `${CHECK_NAMES[usual.kind]}: ${told(usual)}${also}` : [];
-  });
+  function sentence(kind: ProjectCheck["kind"]): string[] {
+    const [usual, ...others] = checks.filter((check) => check.kind === kind).map(told);
+    const also = others.length > 0 ? `; also ${others.join(", ")}` : "";
+    return usual ? [`${CHECK_NAMES[kind]}: ${usual}${also}.`] : [];
+  }
+  const lines = [
+    [...sentence("test"), ...sentence("build")],
+    [...sentence("lint"), ...sentence("format")],
+  ];
+  return lines.map((sentences) => sentences.join(" ")).filter(Boolean);
 }

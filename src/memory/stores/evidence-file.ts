@@ -57,7 +57,7 @@ const schema = z.object({
       id: text,
       vector,
       sightings: z.array(z.object({ ...sighting, general: flag, firm: flag, task: flag })),
-      wordings: z.array(z.object({ text, general: flag, vector, times: z._default(number, 1) })),
+      wordings: z.array(z.object({ text, general: flag, task: flag, vector, times: number, projects: z.array(text) })),
       removed: z.optional(flag),
     }),
   ),

@@ -15,7 +15,16 @@ const number = z.number();
 const seen = { sessions: number, first: text, last: text };
 
 const schema: z.ZodMiniType<Lessons> = z.object({
-  habits: z.array(z.object({ id: text, text, task: z.boolean(), projects: z.array(text), ...seen })),
+  habits: z.array(
+    z.object({
+      id: text,
+      text,
+      task: z.boolean(),
+      projects: z.array(text),
+      local: z.array(z.object({ project: text, text, sessions: number })),
+      ...seen,
+    }),
+  ),
   traps: z.array(
     z.object({
       id: text,

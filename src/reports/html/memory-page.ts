@@ -67,7 +67,7 @@ export function memoryPage(state: { basins: Basin[]; connections: Connection[] }
       last: trap.last,
     })),
     checks: groupBy(lessons.checks, ({ project }) => project).map((same) => ({
-      line: safeLine(checkLines(same).join(". "), 1000),
+      line: safeLine(checkLines(same).join(" "), 1000),
       where: projectName(same[0]?.project ?? ""),
     })),
   });
