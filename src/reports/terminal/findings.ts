@@ -11,10 +11,12 @@ interface Row {
 }
 
 /** Not wrapped, so that the paths and commands in it can be copied. */
-export const findingsView = (rows: Row[]): string =>
-  rows
+export function findingsView(rows: Row[]): string {
+  const width = Math.max(...rows.map(({ name }) => name.length));
+  return rows
     .flatMap(({ name, status, detail, remedy }) => [
-      `${COLOURS[status](status.padEnd(5))} ${name.padEnd(9)} ${printable(detail)}`,
-      ...(remedy ? [`${" ".repeat(16)}${colors.bold(printable(remedy))}`] : []),
+      `${COLOURS[status](status.padEnd(5))} ${name.padEnd(width)}  ${printable(detail)}`,
+      ...(remedy ? [`${" ".repeat(width + 8)}${colors.bold(printable(remedy))}`] : []),
     ])
     .join("\n");
+}
