@@ -1,21 +1,23 @@
 # Starts one of our bundles on a suitable Node, wherever that is today. Version managers delete the folder of the old
 # Node when they upgrade, and a client that starts from a desktop icon has none on its PATH.
 #
-#   sh launch.sh hook|silent-hook|command BUNDLE [ARGUMENT...]
+#   sh launch.sh ROLE BUNDLE [ARGUMENT...]
 #
-# With no Node to be found, a hook says so once, a silent hook says nothing, and a command fails. This runs before
+# With no Node to be found, a `hook` says so once, a `command` fails, and the other roles say nothing. This runs before
 # every hook, so its usual path starts no other program. It ends in `exec`, so that the hook's parent is the client.
 role=$1
 shift
 here=${0%/*}
+notes=$here
+[ -w "$here" ] || notes=${CLAUDE_PLUGIN_DATA:-$here}
 node=
+
+case $role in after-* | before-*) . "$here/gate.sh" ;; esac
 
 # From `attractor install`: the Node that ran it, and the store if that is not the usual one.
 [ -f "$here/installed.sh" ] && . "$here/installed.sh"
 [ -x "$node" ] && exec "$node" "$@"
 
-notes=$here
-[ -w "$here" ] || notes=${CLAUDE_PLUGIN_DATA:-$here}
 [ -f "$notes/.node" ] && IFS= read -r node <"$notes/.node"
 [ -x "$node" ] && exec "$node" "$@"
 

@@ -1,26 +1,31 @@
 // Compiling a hook takes a quarter of its time, so the bundles that run on every step ship with their bytecode.
-// V8 refuses bytecode from another version of itself, and then compiles the source as usual.
+// The bundle becomes a small loader, beside its source and that bytecode.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
+import { compile } from "./bytecode.cjs";
+
+/** A text with one other character takes two bytes for each. esbuild has escaped all but those in regular expressions. */
+const asAscii = (source) =>
+  source.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 export function precompile(bundle) {
   const [, shebang = "", body] = /^(#!.*\n)?([\s\S]*)/.exec(readFileSync(bundle, "utf8"));
-  const source = `(function(exports,require,module,__filename,__dirname){${body}\n})`;
+  const source = asAscii(`(function(exports,require,module,__filename,__dirname){${body}\n})`);
   // V8 checks only the source's length, so the name is what keeps an upgrade from pairing old bytecode with new source.
-  const name = `${basename(bundle, ".js")}.${createHash("sha256").update(source).digest("hex").slice(0, 8)}.v8`;
-  setFlagsFromString("--no-lazy");
-  const script = new Script(source);
-  setFlagsFromString("--lazy");
-  writeFileSync(join(dirname(bundle), name), script.createCachedData());
+  const name = `${basename(bundle, ".js")}.${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
+  writeFileSync(join(dirname(bundle), `${name}.cjs`), source);
+  writeFileSync(join(dirname(bundle), `${name}.v8`), compile(source));
   writeFileSync(
     bundle,
-    `${shebang}let cachedData;
-try { cachedData = require("node:fs").readFileSync(__dirname + "/${name}"); } catch {}
-new (require("node:vm").Script)(${JSON.stringify(source)}, { filename: __filename, cachedData })
-  .runInThisContext()(exports, require, module, __filename, __dirname);
+    `${shebang}const { readFileSync } = require("node:fs");
+const path = __dirname + "/${name}";
+const source = readFileSync(path + ".cjs", "utf8");
+let cachedData;
+try { cachedData = readFileSync(path + ".v8"); } catch {}
+const script = new (require("node:vm").Script)(source, { filename: __filename, cachedData });
+if (script.cachedDataRejected) try { require("./bytecode.js").renew(path + ".v8", source); } catch {}
+script.runInThisContext()(exports, require, module, __filename, __dirname);
 `,
   );
 }

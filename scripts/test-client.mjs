@@ -3,9 +3,12 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { npmInstall, ROOT, readJson } from "./checkout.mjs";
 
-export const CLIENT_VERSION = "2.1.358";
+/** Set it to run the tests with another version, such as the oldest that we accept. */
+const { TEST_CLIENT_VERSION } = process.env;
 
-const folder = join(ROOT, ".cache/client");
+export const CLIENT_VERSION = TEST_CLIENT_VERSION ?? "2.1.358";
+
+const folder = join(ROOT, ".cache", TEST_CLIENT_VERSION ? `client-${TEST_CLIENT_VERSION}` : "client");
 // The program itself is in a package for each platform, which an install script would copy it from.
 const platformPackage = join(folder, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}`);
 

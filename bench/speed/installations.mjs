@@ -73,7 +73,6 @@ function codex(home) {
     appendFileSync(path, `${JSON.stringify({ timestamp: new Date().toISOString(), type, payload })}\n`);
   const fire = firing(join(home, ".codex/hooks.json"), home, { shell: "/bin/bash", common: { transcript_path: path } });
   save("session_meta", { id: "bench", cwd: home, source: "cli", base_instructions: "Be helpful. ".repeat(1800) });
-  save("event_msg", { type: "task_started" });
   /** Only the last call fires hooks, which find the others in the file. */
   function take(calls) {
     const runs = [];
@@ -94,7 +93,11 @@ function codex(home) {
     }
     return total(runs);
   }
-  return { fire, take, batchSize: 25 };
+  function fireInTurn(event, fields) {
+    if (event === "UserPromptSubmit") save("event_msg", { type: "task_started" });
+    return fire(event, fields);
+  }
+  return { fire: fireInTurn, take, batchSize: 25 };
 }
 
 /** Each sets a home up, and returns its client. `build` is a built checkout. */

@@ -37,6 +37,16 @@ const leanLockfile = {
   },
 };
 
+// Its tables of indentation take a third of a millisecond to build, in bundles that only parse.
+const leanJsonc = {
+  name: "lean-jsonc",
+  setup(builder) {
+    builder.onResolve({ filter: /\/(?:string-intern|format|edit)$/ }, ({ path, resolveDir }) =>
+      resolveDir.includes("jsonc-parser") ? { path: resolve(resolveDir, `${path}.js`), sideEffects: false } : undefined,
+    );
+  },
+};
+
 export default async function buildNode() {
   const started = new Map();
 
@@ -67,7 +77,7 @@ export default async function buildNode() {
       alias: { "graceful-fs": "node:fs" },
       inject: ["scripts/import-meta-url.mjs"],
       logLevel: "warning",
-      plugins: [lazyImports, withoutOwnRuntime, leanLockfile],
+      plugins: [lazyImports, withoutOwnRuntime, leanLockfile, leanJsonc],
     };
     started.set(outfile, build(options));
   }
@@ -77,6 +87,7 @@ export default async function buildNode() {
   // For scripts/setup.mjs and scripts/release.mjs.
   for (const source of ["src/cli/model.ts", "src/embedding/model.ts", "src/setup/release.ts"])
     bundle(source, lazyOutput(source));
+  bundle("scripts/bytecode.cjs", "dist/bytecode.js");
   for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
   // A Map's iterator also visits the bundles that are discovered while we wait.
   for (const running of started.values()) await running;

@@ -26,4 +26,6 @@ export async function runHook(hooks: Hooks): Promise<void> {
   } catch (error) {
     log(error);
   }
+  // Spares the agent the wait while Node takes itself apart. A native module, which the model has, may not survive that.
+  if (!Object.keys(require.cache).some((path) => path.endsWith(".node"))) process.nextTick(process.exit);
 }

@@ -14,8 +14,8 @@ export const LAUNCH_SCRIPT = "hooks/launch.sh";
 /** Only a stage has this file. */
 export const LOCATIONS = "dist/locations.js";
 
-/** What to do if there is no Node; see hooks/launch.sh. */
-export type Role = "hook" | "silent-hook" | "command";
+/** What to do if there is no Node, and when none is needed; see hooks/launch.sh and hooks/gate.sh. */
+export type Role = "command" | "hook" | "silent-hook" | "after-call" | "after-failure" | "before-patch";
 
 export interface Invocation {
   command: string;

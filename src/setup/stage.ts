@@ -17,6 +17,8 @@ export const stagedWithMcp = (): boolean => ownNames(stageDir()).includes(MCP);
 /** This package's files that the copy in `root` lacks, or has in another version. */
 export const staleFiles = (root: string): string[] =>
   packageFiles().flatMap(([name, contents]) => {
+    // Each copy renews its own bytecode.
+    if (name.endsWith(".v8")) return [];
     const copy = join(root, name);
     return existsSync(copy) && contents.equals(readFileSync(copy)) ? [] : [name];
   });

@@ -173,12 +173,20 @@ test("vectors are filled while it works, the agent reads its own status, and the
   };
   const looks = [1, 2, 3, 4].map((n) => shell(`echo ${"ab".repeat(n)}`));
   const status = shell(`${JSON.stringify(inStore("plugin/bin/attractor")).replaceAll("$", "\\$")} status --json`);
-  const job = await exec([shell("node test.js"), ...looks, patch(FIX), shell("node test.js"), status, wait]);
+  const prompt =
+    "The sum function of the calculator subtracts. Fix the sum function, so that the calculator's sum test passes.";
+  const job = await machine.exec(
+    prompt,
+    [shell("node test.js"), ...looks, patch(FIX), shell("node test.js"), status, wait],
+    { cwd },
+  );
   expect(sessionId).toBe(job.sessionId);
-  await expect.poll(() => succeed(["context", "--project"], { cwd }), { timeout: 60_000 }).toMatch(/\bsum\b/i);
+  await expect
+    .poll(() => succeed(["context", "--project"], { cwd }), { timeout: 30_000, interval: 500 })
+    .toMatch(/\bsum\b/i);
   write(inStore("config.json"), { memory: { context: true } });
   const next = await machine.exec("Hello", ["Hello."], { cwd });
-  expect(next.requests[0]).toMatch(/\bsum\b/i);
+  expect(next.requests[0]).toContain((await succeed(["context", "--project"], { cwd })).trim());
 });
 
 test("the hooks stay trusted, and go on, through a reinstall and the loss of their Node", async () => {

@@ -125,9 +125,17 @@ test.each([true, false])(
     await succeed(["install"], { env });
     if (!isListed) {
       // As release 0.1.0 staged it.
-      const added = [".attractorflow-files", "hooks/launch.sh", "hooks/installed.sh", "dist/setup-release.js"];
+      const added = [
+        ".attractorflow-files",
+        "hooks/launch.sh",
+        "hooks/gate.sh",
+        "hooks/installed.sh",
+        "dist/setup-release.js",
+      ];
       for (const name of added) rmSync(inStore("plugin", name));
-      const modern = readdirSync(inStore("plugin/dist")).filter((name) => !/^(cli|hooks|locations|package)/.test(name));
+      const modern = readdirSync(inStore("plugin/dist")).filter(
+        (name) => !/^(cli|hooks|locations|package).*\.(js|json|v8)$/.test(name),
+      );
       for (const name of modern) rmSync(inStore("plugin/dist", name));
       for (const name of ["dynamics-projection", "monitor-from-tail", "views-html-memory-page"])
         write(inStore(`plugin/dist/${name}.js`), "older");

@@ -6,10 +6,17 @@ import { globSync } from "tinyglobby";
 import { version } from "../../../package.json";
 import { packageDir } from "../../files/paths";
 import { NAME } from "../installation";
-import { LAUNCH_SCRIPT, LOCATIONS, type Role } from "../launcher";
+import { LOCATIONS, type Role } from "../launcher";
 import { type Files, ownNames } from "../plugin-folder";
 
-const COPIED = ["dist/**", "sessions/*", ".claude/CLAUDE.md", ".claude/{agents,commands,skills}/**", "LICENSE"];
+const COPIED = [
+  "dist/**",
+  "hooks/*.sh",
+  "sessions/*",
+  ".claude/CLAUDE.md",
+  ".claude/{agents,commands,skills}/**",
+  "LICENSE",
+];
 const MANIFEST = ".claude-plugin/plugin.json";
 const HOOKS = "hooks/hooks.json";
 
@@ -40,9 +47,15 @@ export const hookBundles = (root: string, event?: string): string[] =>
 /** Whether `root` holds what `npm run release` writes. */
 export const isRelease = (root: string): boolean => ownNames(root).length > 0 && !existsSync(join(root, LOCATIONS));
 
-export function packageFiles(patterns = [...COPIED, LAUNCH_SCRIPT]): [name: string, contents: Buffer][] {
-  const names = globSync(patterns, { cwd: packageDir(), ignore: ["dist/types/**"] }).sort();
+export function packageFiles(patterns = COPIED): [name: string, contents: Buffer][] {
+  const names = globSync(patterns, { cwd: packageDir(), ignore: ["dist/types/**", "hooks/installed.sh"] }).sort();
   return names.map((name) => [name, readFileSync(join(packageDir(), name))]);
+}
+
+function roleOf(event: string, { async }: Hook): Role {
+  if (async) return "after-call";
+  if (event === "PostToolUseFailure") return "after-failure";
+  return SEEN_BY_USER.includes(event) ? "hook" : "silent-hook";
 }
 
 /** `start` says how a hook's bundle is run. */
@@ -50,8 +63,7 @@ export function pluginFiles(start: (bundle: string, role: Role) => Start, extra:
   const hooks = readHooks(packageDir());
   for (const [event, groups] of Object.entries(hooks)) {
     for (const hook of groups.flatMap((group) => group.hooks)) {
-      const role = SEEN_BY_USER.includes(event) && !hook.async ? "hook" : "silent-hook";
-      Object.assign(hook, { args: undefined }, start(bundleOf(hook), role));
+      Object.assign(hook, { args: undefined }, start(bundleOf(hook), roleOf(event, hook)));
     }
   }
   const manifest = readJson(packageDir(), MANIFEST);

@@ -6,7 +6,7 @@ import { isObject } from "../../files/commented-json";
 import { readText } from "../../files/files";
 import { type Registration, stageDir } from "../installation";
 import { type JsonObject, parseObject, section } from "../json-file";
-import { hookCommand } from "../launcher";
+import { hookCommand, type Role } from "../launcher";
 
 export const BUNDLE = "hooks-codex.js";
 const EMBEDDER = "hooks-post-tool-use.js";
@@ -22,7 +22,7 @@ export const hooksFile = (): string => join(clientDir(), "hooks.json");
 
 /** By event. */
 export function ourGroups(): Record<string, Group> {
-  const hook = (bundle: string, role: "hook" | "silent-hook", timeout = 10) => ({
+  const hook = (bundle: string, role: Role, timeout = 10) => ({
     type: "command",
     command: hookCommand(stageDir(), role, bundle),
     timeout,
@@ -30,12 +30,12 @@ export function ourGroups(): Record<string, Group> {
   const quiet = hook(BUNDLE, "silent-hook");
   // Codex allows these no longer.
   const brief = hook(BUNDLE, "silent-hook", 3);
-  const embedder = { ...hook(EMBEDDER, "silent-hook", 60), async: true };
+  const embedder = { ...hook(EMBEDDER, "after-call", 60), async: true };
   return {
     SessionStart: { hooks: [hook(BUNDLE, "hook")] },
     UserPromptSubmit: { hooks: [hook(BUNDLE, "hook")] },
     // An agent whose patches keep failing fires no other hook.
-    PreToolUse: { matcher: "^apply_patch$", hooks: [quiet] },
+    PreToolUse: { matcher: "^apply_patch$", hooks: [hook(BUNDLE, "before-patch")] },
     PostToolUse: { hooks: [quiet, embedder] },
     Stop: { hooks: [quiet] },
     SubagentStop: { hooks: [quiet] },

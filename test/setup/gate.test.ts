@@ -1,0 +1,70 @@
+// The installed hooks that start Node only when there may be work for it, and the bytecode that they start it with.
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { attractor, run } from "../support/run";
+import { inStore, newMachine, read, succeed, write } from "../support/setup";
+
+let env = {};
+beforeEach(async () => {
+  env = newMachine();
+  await succeed(["install"], { env });
+});
+
+const launch = (role, script, input) =>
+  run("/bin/sh", [inStore("plugin/hooks/launch.sh"), role, script], { input, env });
+
+/** What a hook in this role is given; empty if it is not started. */
+async function given(role, input = "{}\n") {
+  write(inStore("echo.js"), "process.stdin.pipe(process.stdout)");
+  const { stdout, ...rest } = await launch(role, inStore("echo.js"), input);
+  expect(rest).toEqual({ code: 0, stderr: "" });
+  return stdout;
+}
+
+async function starts(...roles) {
+  const started = [];
+  for (const role of roles) started.push((await given(role)) !== "");
+  return started;
+}
+
+test("the embedder looks at every third call, and at once after another client's", async () => {
+  expect(await starts(...Array(5).fill("after-call"))).toEqual([true, false, false, true, false]);
+  write(inStore("plugin/hooks/.calls"), "1 1\n");
+  expect(await starts("after-call")).toEqual([true]);
+});
+
+test("the hook before a patch starts only if no hook followed the last one", async () => {
+  const [first, afterFailure, , afterSuccess] = await starts(
+    "before-patch",
+    "before-patch",
+    "after-call",
+    "before-patch",
+  );
+  expect([first, afterFailure, afterSuccess]).toEqual([false, true, false]);
+});
+
+test("a failure is passed on whole, unless its text shows the exit code", async () => {
+  const payload = (error) => `${JSON.stringify({ tool_input: { command: '"error":"Exit code 1' }, error })}\n`;
+  expect(await given("after-failure", payload("Exit code 2\nboom"))).toBe("");
+  const other = payload(`$HOME \`id\` $(id) \\ 日本\nEOF\n${"x".repeat(300_000)}`);
+  expect(await given("after-failure", other)).toBe(other);
+});
+
+test("bytecode from another Node is replaced once, and the copy is not stale for that", async () => {
+  const dist = inStore("plugin/dist");
+  const bytecode = join(
+    dist,
+    readdirSync(dist).find((name) => /^hooks-claude-code\..*\.v8$/.test(name)),
+  );
+  write(bytecode, "from another version of V8");
+  const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "Fix the cart" });
+  const fire = () => launch("hook", join(dist, "hooks-claude-code.js"), prompt);
+  expect(await fire()).toEqual({ code: 0, stdout: "", stderr: "" });
+  const written = () => statSync(bytecode).ino;
+  const first = written();
+  await fire();
+  expect([written(), statSync(bytecode).size > 10_000]).toEqual([first, true]);
+  expect(read(inStore("sessions/s.json"))).toContain("Fix the cart");
+  expect((await attractor(["doctor"], { env })).stdout).not.toMatch(/^(warn|fail)/m);
+});
