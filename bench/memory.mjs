@@ -1,4 +1,4 @@
-// The figures in docs/memory.md. Needs `npm run build`. With --show, prints the block for real prompts.
+// The figures in docs/basins.md. Needs `npm run build`. With --show, prints the block for real prompts.
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

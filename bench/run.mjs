@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { cleanUp, misses } from "./speed/measure.mjs";
 
-const PARTS = ["hooks", "commands", "replay", "library", "faults", "heavy"];
+const PARTS = ["hooks", "commands", "memory", "replay", "library", "faults", "heavy"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((name) => !PARTS.includes(name));
 if (unknown) throw new Error(`there is no part "${unknown}"; the parts are ${PARTS.join(", ")}`);

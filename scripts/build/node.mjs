@@ -7,7 +7,8 @@ import { globSync } from "tinyglobby";
 import { precompile } from "../precompile.mjs";
 
 /** What runs on every step or every redraw of the status bar, or is asked for in a script. */
-const HOT = /^dist\/(?:cli|hooks-(?:claude-code|codex)|cli-actions-(?:context|statusline|status|sessions))\.js$/;
+const HOT =
+  /^dist\/(?:cli|hooks-(?:claude-code|codex|hand-off)|memory-context-context|cli-actions-(?:context|statusline|status|sessions))\.js$/;
 
 const posix = (path) => path.split(sep).join("/");
 

@@ -337,6 +337,7 @@ describe("in the store", () => {
     ];
     expect(listed).toHaveLength(2);
     for (const { id } of listed) expect(await attractor(["memory", "remove", id])).toMatchObject({ code: 0 });
+    expect((await attractor(["memory", "remove", listed[0].id])).stderr).toContain("there is no habit with the id");
     times(4, ordinary);
     await ingest();
     expect(await block()).not.toMatch(/run the formatter|not installed/);

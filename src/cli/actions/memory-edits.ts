@@ -45,9 +45,14 @@ export async function add(label: string, description = "", { json, keywords }: O
 
 export async function remove(id: string, { json }: Options): Promise<void> {
   const memory = await openForChange();
-  if (!isLesson(id)) return tell(json, await memory.remove(id), `Removed ${id}.`);
-  await removeLesson(id);
-  tell(json, { removed: id }, `Removed ${id}. It will not be learnt again.`);
+  if (isLesson(id)) {
+    await removeLesson(id);
+    return tell(json, { removed: id }, `Removed ${id}. It will not be learnt again.`);
+  }
+  const [, kind] = /^(habit|trap)-/.exec(id) ?? [];
+  if (kind && !(await memory.state()).basins.some((basin) => basin.id === id))
+    throw new Error(`there is no ${kind} with the id "${id}"; \`attractor memory ${kind}s\` lists them`);
+  tell(json, await memory.remove(id), `Removed ${id}.`);
 }
 
 export async function push({ json, force }: Options): Promise<void> {

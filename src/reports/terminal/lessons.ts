@@ -55,9 +55,10 @@ export function trapsView(traps: TrapSummary[]): string {
 
 /** What an ingest has left, and where to see it. */
 export function lessonsView({ habits, traps }: Lessons): string {
-  return paragraph(
-    `The memory has ${count(habits.length, "habit")} and ${count(traps.length, "trap")}: see \`attractor memory habits\` and \`attractor memory traps --all\`.`,
-  );
+  return [
+    `The memory has ${count(habits.length, "habit")} and ${count(traps.length, "trap")}.`,
+    "See them with `attractor memory habits` and `attractor memory traps --all`.",
+  ].join("\n");
 }
 
 /** A client reads an @path in its instructions as a file to include, unless it is in backticks. */
