@@ -15,8 +15,7 @@ try {
   execFileSync(process.execPath, [join(ROOT, "dist/cli.js"), "demo", "--html", file], { env });
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 }, locale: "en-GB", timezoneId: "UTC" });
   await page.goto(pathToFileURL(file).href);
-  await page.locator(".session", { hasText: "stuck" }).click();
-  const { y, height } = await page.locator(".columns").boundingBox();
+  const { y, height } = await page.getByRole("region", { name: "Mistakes that keep coming back" }).boundingBox();
   const clip = { x: 0, y: 0, width: 1200, height: y + height + 16 };
   await page.screenshot({ path: join(ROOT, "docs/images/page.png"), fullPage: true, clip });
 } finally {

@@ -36,7 +36,7 @@ export const costBetween = (expenses: Expense[], from: number, to: number): Cost
   totalCost(expenses.filter(({ step }) => from <= step && step <= to));
 
 /** A hash of 53 bits, because a gigabyte of transcripts has millions of events. */
-export const keyOf = (text: string): number => hash(text) * 2 ** 21 + (hash(`${text.length}${text}${text}`) >>> 11);
+export const keyOf = (text: string): number => hash(text) * 2 ** 21 + (hash(`${text.length}${text}`) >>> 11);
 
 // A transcript does not record permission prompts, so a gap too long for the work in it is taken to be one.
 const LONGEST_WORK_MS = 11 * 60_000;

@@ -101,7 +101,8 @@ class Tally {
       const shown = shownStep(step, calls[i]);
       if (project && project.length > 1) shown.label = shown.label.replaceAll(`${project}/`, "");
       if (green && i === steps.length - 1) shown.checkpoint = true;
-      this.shown.steps.push(Object.assign(shown, { prompt: this.prompt }));
+      if (this.prompt) shown.prompt = this.prompt;
+      this.shown.steps.push(shown);
       this.prompt = undefined;
     }
     if (goal && goal.from !== this.shown.goals.at(-1)?.from)

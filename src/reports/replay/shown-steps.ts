@@ -51,7 +51,13 @@ export function shownStep(step: RecordedStep, call?: ToolCall): ShownStep {
   const intent = call && (failure || weakens) ? readIntent(call, "") : undefined;
   const mayShow = call && intent && !touchesSecrets(intent, step);
   return {
-    ...{ n, at, tool, kind, label, regime, text },
+    n,
+    at,
+    tool,
+    kind,
+    label,
+    regime,
+    text,
     result: resultOf(step),
     failures: failure?.size,
     error: failure?.line || undefined,

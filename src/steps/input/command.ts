@@ -99,7 +99,8 @@ function readParts(command: string, startFolder: string): Part[] {
     const [program = "", ...args] = part.words;
     if (/^(?:cd|pushd|set-location)$/i.test(program)) folder = resolvePath(folder, args.at(-1) ?? "~");
     if (program === "export") exported.push(...args);
-    return { ...part, variables: [...exported, ...part.variables] };
+    part.variables = [...exported, ...part.variables];
+    return part;
   });
 }
 
@@ -115,7 +116,8 @@ function readPipeline(pipeline: Pipeline, folder: string): Part {
   const last = pipeline.at(-1) as SimpleCommand;
   const tee = stages.find(({ words }) => words[0] === "tee")?.words.at(-1);
   const saved = last.target ?? tee;
-  const part: Part = { ...stage, folder, filtered: at < stages.length - 1 };
+  const { role, words, variables, source, script, edits } = stage;
+  const part: Part = { role, words, variables, source, script, edits, folder, filtered: at < stages.length - 1 };
 
   if (saved && stage.role === "run") part.log = resolvePath(folder, saved);
   else if (
