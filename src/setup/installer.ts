@@ -22,6 +22,8 @@ export interface Plan {
 export interface Installer {
   /** As the client's own `name`. */
   name: string;
+  /** Whether this machine has the client. */
+  isPresent(): boolean;
   /** Writes nothing. Throws, with the remedy, if installing could not work. */
   plan(options: InstallOptions): Promise<Plan>;
   /** Each link from the client to our hooks. */

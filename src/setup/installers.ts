@@ -29,3 +29,15 @@ export function installersInUse(): Installer[] {
   });
   return inUse.length > 0 ? inUse : [installerFor()];
 }
+
+/** For an `install` that names no client. It renews another than the usual one, but adds to none unasked. */
+export function defaultInstaller(): Installer {
+  const usual = installerFor();
+  if (usual.isPresent()) return usual;
+  const [inUse = usual] = installersInUse();
+  const other = INSTALLERS.find((each) => each.isPresent());
+  if (inUse !== usual || !other) return inUse;
+  throw new Error(
+    `Claude Code was not found; put \`claude\` on the PATH, or run \`attractor install --client ${other.name}\``,
+  );
+}

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { agent, bash, claude, runSession, scriptedApi } from "../support/client";
+import { agent, bash, claude, runSession, scriptedApi, validate } from "../support/client";
 import { run } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
 import { barePath, inHome, inStore, listed, newMachine, read, write } from "../support/setup";
@@ -60,7 +60,8 @@ async function expectCommands(options) {
   expect(await expanded("/attractor-status")).toMatch(/STUCK[\s\S]*λ[\s\S]*PERTURB/);
   expect(await expanded("/phase-portrait")).toMatch(/^(?=[\s\S]*start)(?=[\s\S]*goal)(?=[\s\S]*steer)/);
   // As a session's first prompt, when nothing is stored yet.
-  expect(await expanded("/attractorflow:phase-portrait", { sessionId: undefined })).toMatch(/too few steps/);
+  const nothingYet = process.env.TEST_CLIENT_VERSION ? /too few steps|no session/ : /too few steps/;
+  expect(await expanded("/attractorflow:phase-portrait", { sessionId: undefined })).toMatch(nothingYet);
 }
 
 async function expectNarrowPermissions(options) {
@@ -77,7 +78,7 @@ async function expectNarrowPermissions(options) {
 }
 
 async function expectWholePlugin(root, options) {
-  expect(await claude(["plugin", "validate", "--strict", root])).toMatchObject({ code: 0 });
+  expect(await validate(root)).toMatchObject({ code: 0 });
   const { cwd, sessionId } = await expectSteering(options);
   await expectCommands({ ...options, cwd, sessionId });
   await expectNarrowPermissions({ ...options, cwd, sessionId });

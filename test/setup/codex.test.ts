@@ -114,6 +114,17 @@ test("Codex's folder is sign enough of it, and CODEX_HOME is followed and rememb
   expect(existsSync(inHome("work/hooks.json"))).toBe(false);
 });
 
+test("with no Claude Code, a plain `install` points to Codex, and later renews it", async () => {
+  const first = await attractor(["install"], { env: machine.env });
+  expect([first.code, first.stderr, existsSync(hooksFile())]).toEqual([
+    1,
+    expect.stringContaining("--client codex"),
+    false,
+  ]);
+  await install();
+  expect(await command("install")).toContain("is installed in Codex");
+});
+
 test("beside Claude Code, each is removed without the other", async () => {
   Object.assign(machine.env, {
     PATH: `${CLIENT_DIR}${delimiter}${machine.env.PATH}`,

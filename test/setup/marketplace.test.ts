@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { bash, claude, runSession, scriptedApi } from "../support/client";
+import { bash, claude, runSession, scriptedApi, validate } from "../support/client";
 import { commitAll, gitRemote } from "../support/git-remote";
 import { attractor, run } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
@@ -58,7 +58,7 @@ async function loop({ cwd = scratchDir(), last = [], variables = {} } = {}) {
 }
 
 test("it steers at once, gives the agent `attractor`, and speaks once of the model", async () => {
-  expect(await claude(["plugin", "validate", "--strict", folder])).toMatchObject({ code: 0 });
+  expect(await validate(folder)).toMatchObject({ code: 0 });
   await installFromMarketplace();
   const options = { last: ["attractor status"], variables: { ATTRACTORFLOW_CACHE: scratchDir(), HF_HUB_OFFLINE: "1" } };
   const ofModel = ({ hooks }) => hooks.filter(({ stdout }) => /systemMessage.*model.*attractor install/.test(stdout));

@@ -37,6 +37,10 @@ export async function claude(args, { api, env, cwd, input } = {}) {
   return run(CLIENT, args, { cwd, input, env: { ...clientEnv(api ?? (await scriptedApi())), ...env } });
 }
 
+/** Older clients have no `--strict`. */
+export const validate = (folder) =>
+  claude(["plugin", "validate", ...(process.env.TEST_CLIENT_VERSION ? [] : ["--strict"]), folder]);
+
 /**
  * `claude -p <prompt>` with the usual tools allowed, in `cwd` or else a new folder. `pluginDir: ROOT` loads this
  * checkout. Adds `cwd`, `sessionId`, `result` (the answer) and `events` (hook runs among them) to what `claude` gives.

@@ -12,7 +12,7 @@ import { path } from "../../setup/checks/hooks";
 import { diskProblem } from "../../setup/disk";
 import { INSTALLATION_FORMAT, installationPath } from "../../setup/installation";
 import type { InstallOptions } from "../../setup/installer";
-import { installerFor } from "../../setup/installers";
+import { defaultInstaller, installerFor } from "../../setup/installers";
 import { lastingNode } from "../../setup/launcher";
 import { linkOntoPath } from "../../setup/on-path";
 import { stage, stagedWithMcp } from "../../setup/stage";
@@ -26,7 +26,7 @@ interface Options extends InstallOptions {
 
 export async function install(options: Options): Promise<void> {
   // Whatever can refuse does so before anything is written.
-  const plan = await installerFor(options.client).plan(options);
+  const plan = await (options.client ? installerFor(options.client) : defaultInstaller()).plan(options);
   const { registration } = plan;
   const disk = diskProblem();
   if (disk) throw new Error(`${disk.detail}. ${disk.remedy}`);

@@ -6,7 +6,7 @@ import { findProgram } from "../../clients/claude-code/program";
 import { safeLine } from "../../redaction/safe-line";
 import type { Registration } from "../installation";
 
-/** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. */
+/** The first with hooks in the exec form. PostToolBatch and a hook's `if` are older. .ci/run tests with it. */
 const OLDEST_CLIENT = "2.1.139";
 
 type Where = Pick<Registration, "project" | "configDir">;

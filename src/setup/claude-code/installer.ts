@@ -1,4 +1,5 @@
 import { version } from "../../../package.json";
+import { lookForProgram } from "../../clients/claude-code/program";
 import { projectRoot } from "../installation";
 import type { Installer, InstallOptions, Plan } from "../installer";
 import { client, hooksAllowed, node, plugin, steering } from "./checks";
@@ -16,6 +17,7 @@ import {
 
 export const claudeCodeInstaller: Installer = {
   name: "claude-code",
+  isPresent: () => !!lookForProgram(),
   plan,
   checks: { client, plugin, hooks: hooksAllowed, node, steering },
   unrecorded: unrecordedRegistrations,

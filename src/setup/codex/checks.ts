@@ -14,7 +14,7 @@ import { findProgram, listHooks, versionOf } from "./client";
 import { BUNDLE, hasOurHooks, hooksFile, isOurs, readHooksFile, withOurHooks } from "./hooks-file";
 
 const REINSTALL = "Run `attractor install --client codex`.";
-export const TRUST = "Start `codex`, type /hooks, and trust the hooks that run AttractorFlow's scripts.";
+export const TRUST = "Start `codex`, and trust ours when it asks you to review its hooks, or later under /hooks.";
 export const NO_HALT = "Codex lets no hook stop its agent, so there the mode `halt` only steers.";
 
 /** The version that the tests run. */

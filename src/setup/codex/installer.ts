@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { version } from "../../../package.json";
+import { clientDir } from "../../clients/codex/environment";
 import { readText } from "../../files/files";
 import type { Registration } from "../installation";
 import type { Installer, InstallOptions, Plan } from "../installer";
 import { changeJsonFile } from "../json-file";
 import { client, hooks, NO_HALT, node, steering, TRUST, trust } from "./checks";
+import { findProgram } from "./client";
 import {
   BUNDLE,
   hasHooksAfterOurs,
@@ -27,6 +29,7 @@ const REFUSALS: Record<keyof InstallOptions, string> = {
 
 export const codexInstaller: Installer = {
   name,
+  isPresent: () => !!findProgram() || existsSync(clientDir()),
   plan,
   checks: { codex: client, "codex-hooks": hooks, "codex-trust": trust, "codex-node": node, "codex-steering": steering },
   unrecorded: () =>
