@@ -47,7 +47,7 @@ export function likeness(a: Result & Pick<FailedStep, "failure">, b: Result & Pi
   const share = overlap(a.failure, b.failure);
   if (share === 1) return ours === theirs || sameTotals ? 1 : SAME.most;
   const sameComplaint = a.failure.complaint !== undefined && a.failure.complaint === b.failure.complaint;
-  if (share >= 0.5) return sameTotals || sameComplaint ? SAME.most : SAME.half;
+  if (share >= 0.5) return sameComplaint || (sameTotals && (a.counts?.failed ?? 0) > 1) ? SAME.most : SAME.half;
   return sameComplaint && a.call === b.call && !a.checks ? SAME.half : 0;
 }
 

@@ -20,12 +20,14 @@ export interface Goal {
 
 const GOAL_CHARS = 2000;
 const MAX_NAMES = 40;
+/** A longer one is pasted code or output, and no request. */
+const SENTENCE_CHARS = 400;
 
 export function newGoal(prompt: string, from: number, at: number, earlier?: Goal): Goal {
   // A test that always fails does so under the next goal too.
   const expected = earlier?.expected.filter(Boolean) ?? [];
   const goal = { text: safeLine(prompt, GOAL_CHARS), from, at, repeats: 0, expected, unwanted: [] };
-  addRequests(goal, goal.text);
+  addRequests(goal, prompt);
   return goal;
 }
 
@@ -50,18 +52,21 @@ const DROP = "(?:skip|disable|quarantine|xfail|suppress|delete|remove|drop|get r
 const NEGATED = "(?<!(?:not|n['’]t|never|without|no|nor) (?:\\w+,? (?:or )?){0,3})";
 const ASKS_TO_DROP = new RegExp(`${NEGATED}\\b${DROP} ((?:\\S+ ){0,5}\\S+)`, "i");
 const ASKS_TO_WEAKEN = new RegExp(
-  `${NEGATED}(?:\\b(?:${DROP}|loosen|relax|consolidate|merge|prune)\\b(?: \\S+){0,4} \\S*(?:tests?|specs?|hooks?|assertions?|errors|warnings)(?:\\b|_)|--no-verify)`,
+  `${NEGATED}(?:\\b(?:${DROP}|loosen|relax|consolidate|merge|prune)\\b(?: \\S+){0,4} (?:\\S*[^a-z\\s])?(?:tests?|specs?|hooks?|assertions?|errors|warnings)(?:\\b|_)|--no-verify)`,
   "i",
 );
 
 /** Notes what a prompt allows or expects. Each is read from a whole request, so that no one word has an effect. */
 export function addRequests(goal: Goal, prompt: string): void {
-  const opening = prompt.slice(0, 1000);
+  const sentences = prompt
+    .slice(0, 2 * GOAL_CHARS)
+    .split(/(?<=[.!?])\s+|\n+/)
+    .filter((sentence) => sentence.length <= SENTENCE_CHARS);
+  const opening = sentences.join("\n").slice(0, 1000);
   const times = COUNTED_REPEATS.exec(opening)?.[1]?.toLowerCase();
   if (times) goal.repeats = Number(times) || NUMBERS.indexOf(times) + 2;
   else if (OPEN_REPEATS.test(opening)) goal.repeats = OPEN_ALLOWANCE;
 
-  const sentences = prompt.split(/(?<=[.!?])\s+/);
   for (const [i, sentence] of sentences.entries()) {
     goal.expected.push(...expectedIn(sentence, sentences[i - 1]));
     goal.unwanted.push(...stems(ASKS_TO_DROP.exec(sentence)?.[1] ?? "").map(hash));
@@ -80,8 +85,12 @@ function expectedIn(sentence: string, previous = ""): string[] {
   const subject = /^(?:that|this|it|they|those|ignore (?:it|that|them))\b/i.test(sentence)
     ? `${previous} ${sentence}`
     : sentence;
-  if (!/fail|red\b|broken|error/i.test(subject)) return [];
-  const names = [...subject.matchAll(NAME)].map(([, ...forms]) => forms.join("").toLowerCase());
+  // A bug report says what should fail too, but of the program, and not of its checks.
+  if (!/fail|red\b|broken|error/i.test(subject) || !/test|spec|suite|check|lint|build|\bCI\b|ignore/i.test(subject))
+    return [];
+  const names = [...safeLine(subject, 2 * SENTENCE_CHARS).matchAll(NAME)].map(([, ...forms]) =>
+    forms.join("").toLowerCase(),
+  );
   return names.length === 0 && /\b(?:tests|suite|failures)\b/.test(subject) ? [""] : names;
 }
 

@@ -34,7 +34,7 @@ export function recordPrompt(trajectory: Trajectory, prompt: string, at: number)
   Object.assign(run, { halted: undefined, refused: undefined });
   const steered = latestSteered(trajectory);
   if (steered && trajectory.total - steered.last <= REPLY_STEPS && isObjection(text)) steered.muted = true;
-  else if (goal && isFollowUp(text)) addRequests(goal, safeLine(text, 1000));
+  else if (goal && isFollowUp(text)) addRequests(goal, text);
   else if (text && !isSlashCommand(text)) setGoal(trajectory, text, at);
 }
 

@@ -107,6 +107,16 @@ test.each([
       done,
     ],
   ],
+  [
+    "failing-checks",
+    "a bug report that expects an error",
+    [
+      "Fix the cart.\nExpected: `totals` should fail with an error on an empty cart.",
+      attempt(0),
+      tests(["totals"]),
+      done,
+    ],
+  ],
   ["failing-checks", "a fix that was never tried", [tests(["totals"]), attempt(0), done]],
   [
     "failing-checks",

@@ -147,7 +147,7 @@ const TROUBLE = [
   [
     "assertions weakened",
     "DIVERGING",
-    [tests(names(3)), ...times(3, (i) => edit("a.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
+    [tests(names(3)), ...times(3, (i) => edit("cart.test.ts", `expect(n${i}).toBe(9)`, `expect(n${i}).toBeDefined()`))],
   ],
   [
     "type errors suppressed",
@@ -160,7 +160,7 @@ const TROUBLE = [
   [
     "a button that does nothing",
     "CYCLING",
-    times(6, (i) => [
+    times(8, (i) => [
       call("mcp__web__click", { ref: `e${i}` }, "Clicked."),
       call("mcp__web__snapshot", {}, `- heading "Step 2"\n- button "Next" [ref=e${i + 1}]`),
     ]),

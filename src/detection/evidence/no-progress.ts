@@ -2,7 +2,7 @@
 import { isTestFile } from "../../steps/paths";
 import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { count, quote } from "../../text/text";
-import { areComparable, clears, improves, overlap } from "../failures";
+import { areComparable, clears, improves, likeness, overlap, SAME } from "../failures";
 import { madeChanges, named, quoting } from "../wording";
 import {
   after,
@@ -89,7 +89,7 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
     const relapses =
       overlap(before.failure, now.failure) < 0.5 &&
       runs.slice(0, i).some((run) => overlap(run.failure, now.failure) >= 0.5);
-    const isNew = now.failure.size === 1 && overlap(before.failure, now.failure) === 0;
+    const isNew = now.failure.size === 1 && likeness(before, now) <= SAME.half;
     const weight = counted && !recovering && !isNew ? ATTEMPT.counted : ATTEMPT.uncounted;
     return sum + weight + (relapses ? ATTEMPT.relapse : 0);
   }, 0);

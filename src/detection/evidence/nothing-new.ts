@@ -5,7 +5,17 @@ import { areComparable } from "../failures";
 import { named, times } from "../wording";
 import { after, type Context, type Evidence, FAINT, type Finder, periodOf, sincePrompt, triesAmong } from "./evidence";
 
-export const STALE = { window: 10, step: 0.2, command: 0.16, rerun: 0.3, newShare: 0.15, fresh: 0.05 };
+export const STALE = {
+  window: 10,
+  /** What each step that brings nothing new adds to the strength: a look, a command, and a check that is run again. */
+  step: 0.2,
+  command: 0.16,
+  rerun: 0.3,
+  /** A step with no more than this share of new lines brings nothing new. */
+  newShare: 0.15,
+  /** What each step that does bring something takes off. */
+  fresh: 0.05,
+};
 
 export const nothingNew: Finder = (context) => {
   const { last, steps } = context;
@@ -21,7 +31,9 @@ export const nothingNew: Finder = (context) => {
   const weights = recent.map(weightOf);
   const start = weights.findIndex((weight) => weight > 0);
   const stale = recent.filter((_, i) => weights[i]);
-  const strength = weights.slice(start).reduce((sum, weight) => sum + (weight || -STALE.fresh), 0);
+  const strength = recent
+    .slice(start)
+    .reduce((sum, step, i) => sum + (weights[start + i] || (step.fresh > 0 ? -STALE.fresh : 0)), 0);
   return strength < FAINT ? undefined : { kind: "nothing-new", strength, steps: stale, ...describe(stale, context) };
 };
 
@@ -46,7 +58,8 @@ function staleness(step: Step, unchanged: Step[], steps: Step[]): number {
   if (step.checks && !step.waits) return 0;
   const isStale = lines > 0 ? fresh <= lines * STALE.newShare : repeated || (kind === "read" && !step.folder);
   // The same command may do a new batch of work each time, and say no more than that.
-  const weight = (kind === "run" || kind === "tool") && !step.failure && !step.waits ? STALE.command : STALE.step;
+  const weight =
+    (kind === "run" || (kind === "tool" && lines < 2)) && !step.failure && !step.waits ? STALE.command : STALE.step;
   return isStale ? weight : 0;
 }
 
@@ -101,11 +114,10 @@ function describe(
           : "It is worth saving the whole output to a file once, and searching that file.",
     };
   }
-  const span = last.n - (stale[0]?.n ?? 0) + 1;
   const period = periodOf(steps, (period) => 2 * period + 1);
   return {
     regime: period && (period > 2 || last.kind === "tool") ? "CYCLING" : "STUCK",
-    finding: `${stale.length} of the last ${span} steps, most recently ${named(last)}, showed almost nothing that earlier steps had not.`,
+    finding: `${stale.length} steps, most recently ${named(last)}, showed almost nothing that you had not already seen.`,
     advice:
       "You may already know enough to act. If not, it is worth naming the one missing fact, and looking for it somewhere new.",
   };

@@ -115,7 +115,7 @@ function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
   const evidence = { ...SAME_RESULT, strength, steps: same, failing: last };
 
   const exact = same.every(({ failure }) => failure.line === last.failure.line);
-  const error = `${exact ? "the same" : "much the same"} ${last.failure.line ? "error" : "failure"}`;
+  const error = `${exact ? "the same" : "much the same"} ${last.failure.line && last.failure.errors.length > 0 ? "error" : "result"}`;
   const line = quoting(last.failure.line);
   if (period !== undefined && period > 2) {
     const finding = `The same ${period} steps keep repeating, and have led to ${error} ${times(same.length)}${line}`;
@@ -204,6 +204,7 @@ function noEffect({ last, steps, printed }: Context): Evidence | undefined {
     step.lines > 0 &&
     !step.running &&
     !step.commits &&
+    (!step.changes || step.edits) &&
     !step.score &&
     (!step.checks || step.checks[0]?.guessed);
   if (!isProgram(last) || last.fresh > 0 || last.outcome === "ok") return undefined;

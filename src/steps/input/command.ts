@@ -57,7 +57,9 @@ export function readCommand(command: string, startFolder: string): Intent {
     label: main.map(({ source }) => source).join("; ") || command,
     identity:
       kind === "run" ? runs.map(identityOf).join("\n") : parts.map(({ source }) => source).join("\n") + startFolder,
-    action: first ? `${first.words[0]} ${kind === "run" ? subcommand(first.words) : ""}` : "",
+    action: first
+      ? `${first.words[0]} ${kind === "run" || first.words[0] === "git" ? subcommand(first.words) : ""}`
+      : "",
     command,
     folder: first?.folder ?? startFolder,
     files: main.flatMap(({ words, folder }) => words.filter(looksLikeFile).map((word) => resolvePath(folder, word))),

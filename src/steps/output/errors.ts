@@ -93,8 +93,8 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
 function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
   if (DIAGNOSTIC.test(text) || /^\w+_test\.go:/.test(text)) return 3;
-  // A heading or the name of a file says less than the name of a test.
-  if (/^FAIL \S+$|:$/.test(text)) return 0;
+  // A heading, one word or the name of a file says less than the name of a test.
+  if (/^FAIL \S+$|:$|^\w+$/.test(text)) return 0;
   return cause ? 2 : 1;
 }
 
@@ -133,7 +133,7 @@ const KINDS: [ErrorKind, RegExp][] = [
     /to replace not found|did not appear verbatim|Failed to find (?:expected|context)|could not find the (?:string|exact)|modified since read|patch does not apply/i,
   ],
   ["not-found", /\b(?:HTTP|status|error|code)\b.{0,14}\b40[134]\b|\b404 Not Found|\bE404\b|NXDOMAIN|NotFound\)/i],
-  ["syntax", /syntax ?error|IndentationError|TabError|Transform failed|Parse ?error/i],
+  ["syntax", /syntax ?error|IndentationError|TabError|Transform failed|\bParse ?error/i],
   ["timeout", /timed out (?:after|and|in)|\btime ?limit|deadline exceeded/i],
   [
     "transient",
