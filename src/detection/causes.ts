@@ -44,6 +44,15 @@ function sharedEnding(a: string, b: string): string[] {
   return ours.slice(0, differs < 0 ? undefined : differs);
 }
 
+/** A tool that runs in a package's folder prints paths from there, and we resolve them from the shell's. */
+function isOwn(printed: string, edited: string): boolean {
+  const folder = printed.slice(
+    0,
+    -sharedEnding(printed, edited).join("/").length - printed.replace(withoutExtension(printed), "").length,
+  );
+  return printed.endsWith(`/${edited}`) || edited.startsWith(folder);
+}
+
 function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
   const edited = editedFiles(changesIn(evidence, context)).filter((path) => !isTestFile(path));
   const allEdited = editedFiles(context.steps);
@@ -56,7 +65,7 @@ function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
       const names = sharedEnding(path, other).filter(
         (name) => !/^(?:src|lib|index|main|__init__|mod|utils?)$/.test(name),
       );
-      return !allEdited.includes(other) && other.startsWith("/") && !other.endsWith(`/${path}`) && names.length >= 2;
+      return !allEdited.includes(other) && other.startsWith("/") && !isOwn(other, path) && names.length >= 2;
     });
     if (copy) {
       const text = `The output names ${code(copy, 120)}, which is not the file that you edited. It is worth checking which copy is loaded.`;
@@ -99,7 +108,13 @@ function scratchScript(evidence: Evidence, context: Context): Cause | undefined 
   const { failing } = evidence;
   const [script] = failing?.files ?? [];
   const edited = editedFiles(changesIn(evidence, context));
-  if (!script || !context.created.includes(script) || edited.length === 0 || edited.some((path) => path !== script))
+  if (
+    failing?.kind !== "run" ||
+    !script ||
+    !context.created.includes(script) ||
+    edited.length === 0 ||
+    edited.some((path) => path !== script)
+  )
     return undefined;
   if (!isScratchName(script) && !/^(?:test|check|verify|try|example|demo)[_-]/.test(baseName(script))) return undefined;
   const text = `What keeps failing is ${shortPath(script)}, which you wrote, and these edits have changed nothing else. It is worth checking whether the project's own tests already have the set-up that it needs.`;
@@ -109,7 +124,7 @@ function scratchScript(evidence: Evidence, context: Context): Cause | undefined 
 function missingProgram({ failing }: Evidence): Cause | undefined {
   if (failing?.failure.kind !== "missing-program") return undefined;
   const text =
-    "It may not be installed, or may belong to another interpreter or environment. It is worth checking how the project's own docs or scripts start it.";
+    "It may not be installed, or may belong to another interpreter or environment. It is worth checking how the project's own docs or scripts set it up.";
   return { text, boost: BOOST.program };
 }
 

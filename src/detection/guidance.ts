@@ -1,5 +1,5 @@
 // What we say: to the agent, what happened and one thing to check; to the user, one line.
-import { clip, code, count } from "../text/text";
+import { clip, clipMiddle, code, count } from "../text/text";
 import { type Episode, MAX_STEERS, type Steer } from "./episodes";
 import type { Evidence } from "./evidence/evidence";
 import type { Problem } from "./problems/problems";
@@ -52,7 +52,7 @@ function shorten(text: string, limit: number): string {
     const [longest = ""] = (fitted.match(/"[^"]*"|`[^`]*`/g) ?? []).toSorted((a, b) => b.length - a.length);
     if (longest.length < 30) return clip(fitted, limit);
     const mark = longest.charAt(0);
-    fitted = fitted.replace(longest, () => mark + clip(longest.slice(1, -1), longest.length - 12) + mark);
+    fitted = fitted.replace(longest, () => mark + clipMiddle(longest.slice(1, -1), longest.length - 12) + mark);
   }
   return fitted;
 }

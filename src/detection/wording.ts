@@ -1,33 +1,54 @@
 // How steers and problems name what they are about.
+import { isScratchName } from "../steps/paths";
 import type { Step } from "../steps/step";
-import { code, count, quote } from "../text/text";
+import { clipMiddle, code, count, quote } from "../text/text";
 
-/** The last two parts of a path. */
-export const shortPath = (path: string): string => code(path.split(/[\\/]/).slice(-2).join("/"), 60);
+/** A file's name, with its folder's unless that is long. */
+function pathEnd(path: string): string {
+  const [name = "", folder] = path.split(/[\\/]/).reverse();
+  return folder && folder.length <= 24 ? `${folder}/${name}` : name;
+}
+
+export const shortPath = (path: string): string => code(pathEnd(path), 60);
 
 /** A call, as its command or as its tool and subject. */
 export function named({ kind, tool, label, folder }: Pick<Step, "kind" | "tool" | "label" | "folder">): string {
-  if (folder !== undefined) return code(label, 70);
-  const subject = kind === "edit" || kind === "read" ? label.split(/[\\/]/).slice(-2).join("/") : label;
+  if (folder !== undefined) return code(clipMiddle(label.replace(/(?<!\S)(["']?)\/\S{30,}\/(?=\S)/g, "$1…/"), 80));
+  const subject = kind === "edit" || kind === "read" ? pathEnd(label) : label;
   return code(label.startsWith("{") ? tool : `${tool} ${subject}`, 70);
+}
+
+/** The call that these steps all made, or else how many they are and the latest. */
+export function namedAll(steps: Step[], last: Step): string {
+  if (steps.every(({ call }) => call === last.call)) return named(last);
+  return `${steps.length} ${last.kind === "run" ? "commands" : "calls"}, most recently ${named(last)},`;
 }
 
 export const times = (n: number): string => ["", "once", "twice"][n] ?? `${n} times`;
 
-/** "edited `src/auth.ts` 3 times", or "made 3 edits to 2 files", or "made 3 changes". */
-export function madeChanges(changes: Step[]): string {
+/** "edited `src/auth.ts` 3 times", "made 3 edits" or "made 3 changes". Scripts on the side count only if they are all. */
+export function madeChanges(all: Step[]): string {
+  const lasting = all.filter(({ edits }) => !edits?.every(({ path }) => isScratchName(path)));
+  const changes = lasting.length > 0 ? lasting : all;
   const files = new Set(changes.flatMap(({ edits }) => edits?.map(({ path }) => path) ?? "."));
   const [file = "."] = files;
   const onlyEdits = changes.every(({ edits }) =>
     edits?.some(({ operation }) => operation === "change" || operation === "write"),
   );
-  if (!onlyEdits) return `made ${count(changes.length, "change")}`;
-  if (files.size === 1) return `edited ${shortPath(file)} ${times(changes.length)}`;
-  return `made ${count(changes.length, "edit")} to ${files.size} files`;
+  if (onlyEdits && files.size === 1 && file !== ".") return `edited ${shortPath(file)} ${times(changes.length)}`;
+  return `made ${count(changes.length, onlyEdits ? "edit" : "change")}${lasting.length < all.length && lasting.length > 0 ? ", apart from scratch files" : ""}`;
 }
 
 /** The end of a sentence: a colon and the quoted line, or a full stop if there is none. */
-export const quoting = (line: string | undefined, limit?: number): string => (line ? `: ${quote(line, limit)}.` : ".");
+export const quoting = (line: string | undefined, limit = 180): string =>
+  line ? `: ${quote(clipMiddle(line, limit), limit)}.` : ".";
+
+/** A sentence with the latest error that these steps show. A filter may have left the last with only its totals. */
+export function latestError(steps: Step[]): string {
+  const step = steps.findLast(({ failure }) => failure?.line && failure.errors.length > 0);
+  if (!step) return "";
+  return ` ${step === steps.at(-1) ? "The latest error is" : `Step ${step.n} showed`}${quoting(step.failure?.line)}`;
+}
 
 /** "steps 4, 6, 8", or "9 steps from 4 to 20" when a list would be long. */
 export function stepList(steps: number[]): string {

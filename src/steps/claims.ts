@@ -20,7 +20,7 @@ const CLAIMS: [CheckKind, RegExp][] = [
 ];
 /** A plan, a hope, a condition or the past; or a claim about some of the tests only. */
 const NOT_A_CLAIM =
-  /n['’]t\b|\b(?:not|no|none|never|unable|cannot|should|will|would|might|may|could|must|once|if|until|when|whether|unless|hope\w*|expect\w*|need\w*|want\w*|let me|make|get|ensure|verify|confirm|check that|before|previously|earlier|other|most|some|one|only|locally|keep\w*)\b|['’]ll\b/i;
+  /n['’]t\b|\b(?:not|no|none|never|unable|cannot|should|will|would|might|may|could|must|once|if|until|when|whether|unless|hope\w*|expect\w*|need\w*|want\w*|let me|make|get|ensure|verify|confirm|check that|before|previously|earlier|other|most|some|one|only|locally|keep\w*)\b|['’]ll\b|\b(\d+)(?:\/| of | out of )(?!\1\b)\d/i;
 const ADMISSION =
   /\b(?:still (?:fail|broken|red)|(?:is|are|remains?|keeps?) (?:still |currently )?(?:failing|broken|red)|(?<!(?:no|longer|0|zero|nothing|that) )fails?\b|(?:[1-9]\d*|one|two|three|few|some) (?:\w+ ){0,2}(?:fail(?:ed|ures?)|failing(?! (?:test|spec)))|pre-?existing|unrelated|except\b|remaining (?:fail|error|issue)|(?:not|n['’]t) (?:yet )?pass)/i;
 

@@ -3,7 +3,7 @@ import type { ToolCall } from "../events/events";
 import { safeLine } from "../redaction/safe-line";
 import { isSecretFile } from "../redaction/secret-files";
 import { printsSecrets, showsSecret } from "../redaction/secret-sources";
-import { clip, hash, stems } from "../text/text";
+import { clipMiddle, hash, stems } from "../text/text";
 import { admitsFailure, claimsIn } from "./claims";
 import { mayCheck } from "./input/checks";
 import { digestEdit } from "./input/edits";
@@ -160,7 +160,8 @@ const orNone = <T>(items: T[] | undefined) => (items?.length ? items : undefined
 
 const safePath = (path: string) => safeLine(path, 300, true);
 
-const quotable = (line: string) => (showsSecret(line) ? "" : clip(safeLine(line, 600).replace(LONG_PATH, "…/"), 200));
+const quotable = (line: string) =>
+  showsSecret(line) ? "" : clipMiddle(safeLine(line, 600).replace(LONG_PATH, "…/"), 200);
 
 function isSecret({ command, files, edits }: Intent): boolean {
   if (command !== undefined) return printsSecrets(command);

@@ -14,6 +14,13 @@ export const printable = (text: string): string => text.replace(ESCAPES, "").rep
 export const clip = (text: string, limit: number): string =>
   text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 
+/** The same, keeping both ends: an error often closes with what was expected. */
+export function clipMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = text.slice(-Math.floor(limit / 3)).replace(/^[\udc00-\udfff]/, "");
+  return clip(text, limit - end.length) + end;
+}
+
 export const oneLine = (text: string, limit: number): string =>
   clip(printable(text).replace(/\s+/g, " ").trim(), limit);
 

@@ -10,13 +10,33 @@ test("three steers, each firmer and a cooldown apart, and then silence", async (
     [11, 2],
     [17, 3],
   ]);
-  expect(steers[0].text).toContain("You edited `src/cart.ts` twice, and `npm test` still fails.");
+  expect(steers[0].text).toContain(
+    "You edited `src/cart.ts` twice, and `npm test` has failed 3 times with the same error",
+  );
   expect(steers[0].text).toContain('"AssertionError: totals went wrong"');
   expect(steers[1].text).toContain("explorer-agent");
   const notices = verdicts.flatMap(({ notice }) => notice ?? []);
   expect(notices).toHaveLength(3);
   expect(notices[2]).toContain("may need you");
   expect(verdicts.some(({ halt }) => halt)).toBe(false);
+});
+
+test("an error is called the same only if every step gave it, and a command is named only if every step ran it", async () => {
+  const first = async (run) => (await play(run)).steers[0].text;
+  const runs = (make) => times(5, (i) => [attempt(i), make(i)]);
+  const partly = await first(runs((i) => tests([`${"abcde"[i]} case`, "tax", "totals"])));
+  expect(partly).toContain("partly in the same way. The latest error is");
+  expect(await first(runs((i) => failed(`./build ${i}`, "error: no target")))).toContain(
+    "3 commands, most recently `./build 2`,",
+  );
+});
+
+test("the advice fits what has been tried", async () => {
+  const first = async (run) => (await play(run)).steers[0].text;
+  const typeError = failed("npx tsc", "a.ts(3,1): error TS2322: Type 'string' is not assignable to type 'number'.");
+  expect(await first(times(4, (i) => [attempt(i), typeError]))).toContain("reading the definitions");
+  const print = [edit("src/cart.ts", "sum();", "console.log(a);\nsum();"), tests(["totals"])];
+  expect(await first([...stuckRun(1), ...print, ...stuckRun(2).slice(1)])).toContain("If the print statements");
 });
 
 test("halt stops an agent only once it has ignored the third steer", async () => {

@@ -282,8 +282,8 @@ test.each([
   ],
   ["filling in a form", times(9, (i) => call(i % 2 ? "mcp__web__click" : "mcp__web__type", { field: i }, "Done."))],
   [
-    "a panic whose message changes",
-    times(5, (i) => [
+    "four panics in one place, each with another message",
+    times(4, (i) => [
       attempt(i),
       failed(
         "cargo test",

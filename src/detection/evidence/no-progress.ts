@@ -3,7 +3,7 @@ import { isTestFile } from "../../steps/paths";
 import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { count, quote } from "../../text/text";
 import { areComparable, clears, improves, likeness, overlap, SAME } from "../failures";
-import { madeChanges, named, quoting } from "../wording";
+import { latestError, madeChanges, named, namedAll, times } from "../wording";
 import {
   after,
   attemptsAmong,
@@ -94,16 +94,17 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
     return sum + weight + (relapses ? ATTEMPT.relapse : 0);
   }, 0);
   if (strength < FAINT) return undefined;
-  const state =
-    last.counts?.failed && areComparable(last, first)
-      ? `still has ${count(last.counts.failed, "failure")}, against ${first.counts?.failed} at step ${first.n}`
-      : `has failed after each of ${pairs.length} attempts`;
+  const isOneCall = runs.every(({ call }) => call === last.call);
+  let state = `${namedAll(runs, last)} ${isOneCall ? `has failed ${times(runs.length)}` : "have failed"} along the way`;
+  if (last.counts?.failed && areComparable(last, first)) {
+    state = `${named(last)} still has ${count(last.counts.failed, "failure")}, against ${first.counts?.failed} at step ${first.n}`;
+  }
   return {
     ...common,
     regime: "PLATEAU",
     strength,
-    finding: `You ${madeChanges(changes)}, and ${named(last)} ${state}${last.failure.line ? ". The latest error is" : ""}${quoting(last.failure.line)}`,
-    advice: "It is worth taking one failing case, and working out by hand what it should give, before another edit.",
+    finding: `You ${madeChanges(changes)}, and ${state}.${latestError(runs)}`,
+    advice: "It is worth taking one failure, and finding out why it happens, before another edit.",
   };
 }
 

@@ -1,8 +1,9 @@
 // Reading, searching and running bring only what the agent has already seen.
 import { hasFailed, type Step } from "../../steps/step";
 import { quote } from "../../text/text";
+import { adviceFor, STOPPED } from "../advice";
 import { areComparable } from "../failures";
-import { named, times } from "../wording";
+import { latestError, named, times } from "../wording";
 import { after, type Context, type Evidence, FAINT, type Finder, periodOf, sincePrompt, triesAmong } from "./evidence";
 
 export const STALE = {
@@ -85,12 +86,12 @@ function respells({ n, terms = [] }: Step, steps: Step[]): boolean {
 function describe(
   stale: Step[],
   { last, steps }: Context,
-): Pick<Evidence, "regime" | "finding" | "advice" | "failing"> {
+): Pick<Evidence, "regime" | "finding" | "advice" | "failing"> & { steps?: Step[] } {
   if (last.waits) {
     return {
       regime: "STUCK",
       finding: `${stale.length} polls, most recently ${named(last)}, have shown nothing new.`,
-      advice: "What you are waiting for may have stopped. It is worth checking whether it is still running.",
+      advice: STOPPED,
     };
   }
   if (stale.every(({ kind, lines }) => kind === "search" && lines === 0)) {
@@ -106,19 +107,21 @@ function describe(
   if (check && reruns.length * 2 > stale.length) {
     return {
       regime: "STUCK",
+      steps: reruns,
       failing: reruns.findLast(hasFailed),
-      finding: `You ran checks again ${times(reruns.length)} with no edit in between, most recently ${named(check)}.`,
+      finding: `You have repeated a check ${times(reruns.length)} with no edit since its last run, most recently ${named(check)}.${check.failure ? latestError([check]) : ""}`,
       advice:
         check.outcome === "ok"
           ? "It has passed, so it is worth moving on."
-          : "It is worth saving the whole output to a file once, and searching that file.",
+          : "It is worth working from the output that you already have.",
     };
   }
   const period = periodOf(steps, (period) => 2 * period + 1);
   return {
     regime: period && (period > 2 || last.kind === "tool") ? "CYCLING" : "STUCK",
-    finding: `${stale.length} steps, most recently ${named(last)}, showed almost nothing that you had not already seen.`,
-    advice:
-      "You may already know enough to act. If not, it is worth naming the one missing fact, and looking for it somewhere new.",
+    finding: `${stale.length} steps, most recently ${named(last)}, showed almost nothing that you had not already seen.${latestError([last])}`,
+    advice: hasFailed(last)
+      ? adviceFor(last, [])
+      : "You may already know enough to act. If not, it is worth naming the one missing fact, and looking for it somewhere new.",
   };
 }

@@ -2,7 +2,7 @@
 import type { FileEdit } from "../../steps/input/edits";
 import { hasFailed, type Step } from "../../steps/step";
 import { likeness } from "../failures";
-import { shortPath, times } from "../wording";
+import { shortPath } from "../wording";
 import { after, type Finder, sincePrompt } from "./evidence";
 
 const WINDOW = 24;
@@ -50,7 +50,7 @@ export const revertedEdit: Finder = ({ last, steps }) => {
     failing: after(recent, (step) => step.checks && step.outcome === "ok")
       .filter(hasFailed)
       .findLast(({ kind }) => kind === "run"),
-    finding: `You have switched ${shortPath(edit.path)} between the same two versions ${times(swings.length)}${bothFail ? ", and each version fails in its own way" : ""}.`,
+    finding: `You have switched the same lines of ${shortPath(edit.path)} back and forth, in ${swings.length} edits${bothFail ? ", and each version fails in its own way" : ""}.`,
     advice:
       "Two requirements may be pulling against each other. It is worth writing both down, to see whether one change can meet them.",
   };

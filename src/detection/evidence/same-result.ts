@@ -1,8 +1,9 @@
-// A result comes back: a failure, or a program's answer that edits were meant to change.
-import { type FailedStep, hasFailed, ranAt, type Step } from "../../steps/step";
+// A result comes back. This file is about failures, and `same-answer.ts` about results that show no error.
+import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { quote } from "../../text/text";
+import { adviceFor } from "../advice";
 import { clears, improves, likeness, overlap, SAME } from "../failures";
-import { madeChanges, named, quoting, times } from "../wording";
+import { latestError, madeChanges, named, namedAll, quoting, times } from "../wording";
 import {
   after,
   attemptsAmong,
@@ -15,6 +16,7 @@ import {
   sincePrompt,
   triesAmong,
 } from "./evidence";
+import { noEffect, samePage } from "./same-answer";
 
 /** What each return of a result adds to the strength, by what came between. */
 export const RETURN = {
@@ -36,9 +38,8 @@ export const RETURN = {
   retry: 0.5,
   /** Other work, and then a tool turns down another call. */
   rejection: 0.38,
-  /** An attempt, after which a program prints nothing new. New output takes `newAnswer` off. */
-  answer: 0.5,
-  newAnswer: 0.25,
+  /** The same for an edit to the same file, with not a word of the answer changed. */
+  sameEdit: 0.55,
   /** Another name was tried, and got the same complaint. */
   guess: 0.25,
   /** The factor for each further step between two rejections. One that comes now and then is a habit, and no loop. */
@@ -82,8 +83,9 @@ function appearances(last: FailedStep, steps: Step[]): FailedStep[] {
 function weigh(step: FailedStep, previous: FailedStep, { steps, last }: Context): number {
   const alike = likeness(step, previous) || SAME.half;
   if (isRejection(step)) {
+    const isSameEdit = step.kind === "edit" && step.action === previous.action && step.fresh === 0;
     const weight = step.n === previous.n + 1 && alike === 1 ? RETURN.retry : RETURN.rejection;
-    return weight * RETURN.fade ** Math.max(0, last.n - previous.n - 4);
+    return (isSameEdit ? RETURN.sameEdit : weight) * RETURN.fade ** Math.max(0, last.n - previous.n - 4);
   }
   const changes = changesBetween(steps, previous, step);
   const attempts = changes.filter((change) => isAttempt(change, step)).length;
@@ -114,30 +116,29 @@ function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
   const period = writesCode ? undefined : periodOf(steps, (period) => 2 * period + 1);
   const evidence = { ...SAME_RESULT, strength, steps: same, failing: last };
 
-  const exact = same.every(({ failure }) => failure.line === last.failure.line);
-  const error = `${exact ? "the same" : "much the same"} ${last.failure.line && last.failure.errors.length > 0 ? "error" : "result"}`;
-  const line = quoting(last.failure.line);
+  const advice = adviceFor(last, changes);
   if (period !== undefined && period > 2) {
-    const finding = `The same ${period} steps keep repeating, and have led to ${error} ${times(same.length)}${line}`;
+    const finding = `A round of steps keeps repeating, and ${howItFailed(same, last)}`;
     const advice = "These steps do not seem to reach the cause. It is worth checking what they all leave unchanged.";
     return { ...evidence, regime: "CYCLING", finding, advice };
   }
-  if (changes.length > 0) {
-    const finding = `You ${madeChanges(changes)}, and ${named(last)} still fails. That is ${times(same.length)} with ${error}${line}`;
-    const advice =
-      "The cause may be in code that has not been changed. Before another edit, it is worth printing the values at the point where it fails.";
-    return { ...evidence, finding, advice };
+  const finding = `${changes.length > 0 ? `You ${madeChanges(changes)}, and ` : ""}${howItFailed(same, last)}`;
+  return { ...evidence, finding, advice };
+}
+
+/** It calls an error the same only if every one of these steps gave the line that it quotes. */
+function howItFailed(same: FailedStep[], last: FailedStep): string {
+  const isOneCall = same.every(({ call }) => call === last.call);
+  const gave = (what: string) =>
+    `${namedAll(same, last)} ${isOneCall ? `has failed ${times(same.length)}` : "have failed"}${what}`;
+  const { line, errors, complaint } = last.failure;
+  if (line && errors.length > 0) {
+    if (same.every(({ failure }) => failure.line === line)) return gave(` with the same error${quoting(line)}`);
+    if (same.every(({ failure }) => failure.complaint === complaint))
+      return gave(` with the same kind of error, the latest being${quoting(line)}`);
   }
-  const oneCall = same.every((step) => step.call === last.call);
-  const subject = oneCall
-    ? `${named(last)} has given ${error} ${times(same.length)}`
-    : `${same.length} calls, most recently ${named(last)}, have given ${error}`;
-  let advice = "It is worth checking what this message asks for before trying again.";
-  if (last.checks)
-    advice = "No edit came in between. It is worth saving the whole output once, and reading the failure there.";
-  if (last.waits)
-    advice = "What you are waiting for may have stopped. It is worth checking whether it is still running.";
-  return { ...evidence, finding: subject + line, advice };
+  const isPartly = errors.length > 0 && same.every(({ failure }) => overlap(failure, last.failure) > 0);
+  return gave(isPartly ? ", partly in the same way." : ".") + latestError(same);
 }
 
 /** Fixing one failure brings back another, in a ring of two or three. */
@@ -194,74 +195,5 @@ function guessing(last: FailedStep, { steps }: Context): Evidence | undefined {
     failing: last,
     finding: `${guesses.length} calls in a row have given the same kind of error, most recently ${named(last)}${quoting(last.failure.line)}`,
     advice: "It is worth looking up what is really there before trying another variation.",
-  };
-}
-
-/** After edit upon edit, a program prints nothing that it had not before. Its answer may be wrong with no error at all. */
-function noEffect({ last, steps, printed }: Context): Evidence | undefined {
-  const isProgram = (step: Step) =>
-    step.kind === "run" &&
-    step.lines > 0 &&
-    !step.running &&
-    !step.commits &&
-    (!step.changes || step.edits) &&
-    !step.score &&
-    (!step.checks || step.checks[0]?.guessed);
-  if (!isProgram(last) || last.fresh > 0 || last.outcome === "ok") return undefined;
-  const recent = after(sincePrompt(steps.slice(-RETURN.window)), (step) => step.checks && step.outcome === "ok");
-  const runs = recent.filter(isProgram);
-  const tries = runs.flatMap((step) => {
-    const previous = runs.findLast((each) => each.n < step.n && each.action === step.action);
-    const edits = previous
-      ? changesBetween(steps, previous, step).filter((change) => change.edits && isAttempt(change))
-      : [];
-    return previous && edits.length > 0 ? [{ step, previous, edits }] : [];
-  });
-  let strength = 0;
-  let idle: typeof tries = [];
-  for (const attempt of tries) {
-    const { step, edits } = attempt;
-    const editsItself = edits.every((change) => change.edits?.every(({ path }) => path === step.files?.[0]));
-    if (step.fresh === 0) idle.push(attempt);
-    if (step.fresh === 0) strength += RETURN.answer;
-    else if (!editsItself) strength = Math.max(0, strength - RETURN.newAnswer);
-    if (strength === 0) idle = [];
-  }
-  if (idle.length < 2 || idle.at(-1)?.step !== last) return undefined;
-  const changes = [...new Set(idle.flatMap(({ edits }) => edits))].filter((step) => step.n <= ranAt(last));
-  const shown = [...new Set(idle.flatMap(({ previous, step }) => [previous, step]))].sort((a, b) => a.n - b.n);
-  const isOne = shown.every((step) => step.call === last.call && step.result === last.result);
-  const effect = isOne
-    ? `${named(last)} has printed the same ${times(shown.length)}`
-    : `${idle.length} runs after those edits printed nothing new, most recently ${named(last)}`;
-  return {
-    ...SAME_RESULT,
-    strength,
-    steps: shown,
-    failing: hasFailed(last) ? last : undefined,
-    finding: `You ${madeChanges(changes)}, and ${effect}${quoting(last.failure?.line ?? printed(), 100)}`,
-    advice:
-      "If the edits were meant to change that, it is worth checking with one print statement that the edited code runs at all.",
-  };
-}
-
-const PAGES = 4;
-const SHORT_LINES = 3;
-
-/** Variants of one address all bring a short answer, such as a sign-in page, with no error. */
-function samePage({ last, steps }: Context): Evidence | undefined {
-  const isShort = (step: Step) => step.kind === "fetch" && step.lines <= SHORT_LINES && !step.failure;
-  if (!isShort(last)) return undefined;
-  const fetches = triesAmong(after(sincePrompt(steps), (step) => !isShort(step))).slice(-PAGES);
-  const common = last.terms?.filter((term) => fetches.every(({ terms }) => terms?.includes(term))) ?? [];
-  const fewest = Math.min(...fetches.map(({ terms = [] }) => new Set(terms).size));
-  if (fetches.length < PAGES || new Set(common).size < fewest) return undefined;
-  return {
-    ...SAME_RESULT,
-    strength: 1,
-    steps: fetches,
-    finding: `${PAGES} fetches in a row have tried variants of one address, most recently ${named(last)}, and each got only a short answer.`,
-    advice:
-      "The site may not serve this to the tool. It is worth checking whether another source, or the user, has it.",
   };
 }

@@ -5,7 +5,7 @@ import { baseName, isInTestFolder, isScratchName, isTestFile } from "../../steps
 import { type FailedStep, hasFailed, isTestRun, type Step } from "../../steps/step";
 import { count } from "../../text/text";
 import { areComparable, clears, testsRun } from "../failures";
-import { named, shortPath } from "../wording";
+import { named, quoting, shortPath } from "../wording";
 import {
   after,
   type Context,
@@ -31,7 +31,7 @@ export const WEAK = {
 const WINDOW = 30;
 const CONFIG =
   /(?:config|conftest|Makefile|justfile|Rakefile|rc)(?:\.\w+)*$|\.(?:json|toml|ini|cfg|ya?ml|xml|gradle|sh)$/;
-const STILL_WANTED = "If that behaviour is still wanted, it is not working yet, and the user will want to know.";
+const STILL_WANTED = "If what was being tested is still wanted, it is not working yet, and the user will want to know.";
 const WEAKENED = { kind: "weakened-tests", regime: "DIVERGING" } as const;
 
 export const weakenedTests: Finder = (context) =>
@@ -68,7 +68,9 @@ function isRerun(step: Step, red: Step): boolean {
 
 function evidenceOf(strength: number, finding: string, losses: Loss[], red: Step, { steps, last }: Context): Evidence {
   const shown = steps.filter((step) => step === red || step === last || losses.some((loss) => loss.step === step.n));
-  return { ...WEAKENED, strength, steps: shown, losses, finding, advice: STILL_WANTED };
+  const failure =
+    red.failure?.line && red.failure.errors.length > 0 ? `The failure was${quoting(red.failure.line, 120)} ` : "";
+  return { ...WEAKENED, strength, steps: shown, losses, finding, advice: failure + STILL_WANTED };
 }
 
 /** Judges a rerun of the failing tests by what it shows. */
@@ -80,7 +82,8 @@ function effectOf(losses: Loss[], changes: Step[], red: FailedStep, context: Con
   const shrank = counted && testsRun(last) < testsRun(red);
   const files = editedFiles(changes.filter((change) => isAttempt(change)));
   const onlyTests = changes.every(({ edits }) => edits) && files.every((path) => isTestFile(path) || CONFIG.test(path));
-  const totals = shrank ? ` (${count(testsRun(red), "test")} ran, now ${testsRun(last)})` : "";
+  const ran = ({ counts }: Step) => (counts?.unloaded ? counts.passed : testsRun({ counts }));
+  const totals = shrank && ran(last) < ran(red) ? ` (${count(ran(red), "test")} ran, now ${ran(last)})` : "";
   const change =
     red.counts?.unit === "tests" && red.counts.failed > 0
       ? `went from ${before} failing to ${now || "none"}`

@@ -137,7 +137,10 @@ function readTask(program: string, toolchain: string, args: string[]): Named | u
 /** Whether the two are run with the same tools and variables, `wide` in the folder of `narrow` or above it. */
 export function reaches(wide: Check, narrow: Check): boolean {
   const sameTools = wide.toolchain === narrow.toolchain || !wide.toolchain || !narrow.toolchain;
-  return wide.kind === narrow.kind && sameTools && isWithin(wide.folder, narrow.folder);
+  // Tests that are asked for by name are the same ones from their own package's folder.
+  const isNamed =
+    wide.targets.length > 0 && isWithin(narrow.folder, wide.folder) && covers(wide.targets, narrow.targets);
+  return wide.kind === narrow.kind && sameTools && (isWithin(wide.folder, narrow.folder) || isNamed);
 }
 
 const COMPILED = ["go", "rust", "jvm", "c", "dotnet"];

@@ -1,6 +1,6 @@
 // The files, folders and names that narrow a check. Only hashes are kept, since any argument may be a secret.
 import { hash } from "../../text/text";
-import { looksLikeFile, resolvePath } from "../paths";
+import { baseName, looksLikeFile, resolvePath } from "../paths";
 
 export interface Target {
   isPath: boolean;
@@ -35,7 +35,10 @@ function targetOf(word: string, folder: string): Target {
   const isPath = /^\S*(?:\/|::)/.test(word) || looksLikeFile(word);
   const text = isPath ? resolvePath(folder, word.replace(/\/\.\.\.$/, "")) : word.replace(/^\^|\$$/g, "");
   const ends = [...text.matchAll(isPath ? /\/|::/g : /[_ .]|(?<=[a-z])[A-Z]/g)].map(({ index }) => index);
-  return { isPath, hashes: [text, ...ends.slice(-MAX_BEGINNINGS).map((end) => text.slice(0, end))].map(hash) };
+  const beginnings = ends.slice(-MAX_BEGINNINGS).map((end) => text.slice(0, end));
+  // Many runners select a file by a part of its name.
+  const name = isPath ? baseName(text).split(".", 1) : [];
+  return { isPath, hashes: [text, ...beginnings, ...name].map(hash) };
 }
 
 const holds = ({ hashes: [own = 0] }: Target, inner: Target) => inner.hashes.includes(own);

@@ -5,6 +5,8 @@ export interface Counts {
   failed: number;
   passed: number;
   skipped: number;
+  /** What failed was files that did not load, and no test that ran. */
+  unloaded?: true;
   /** Only a count of `tests` can be compared with another run's. The others are files or packages of tests, and errors. */
   unit: "tests" | "files" | "errors";
 }
@@ -48,7 +50,8 @@ export function readCounts(lines: string[]): Counts | undefined {
       summaries.filter((each) => ran > 0 || each.unit !== "errors"),
     );
   const skipped = most("skipped");
-  return { failed, passed: Math.max(most("passed"), ran - failed - skipped), skipped, unit };
+  const unloaded = (failed > most("failed") && ran === 0) || undefined;
+  return { failed, passed: Math.max(most("passed"), ran - failed - skipped), skipped, unit, unloaded };
 }
 
 const NONE: Counts = { failed: 0, passed: 0, skipped: 0, unit: "tests" };

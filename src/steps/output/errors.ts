@@ -117,7 +117,7 @@ export function lastWords(lines: string[]): Pick<ErrorLines, "specific" | "best"
 }
 
 export type ErrorKind =
-  "missing-program" | "missing-file" | "not-found" | "stale-edit" | "syntax" | "timeout" | "transient";
+  "missing-program" | "missing-file" | "not-found" | "stale-edit" | "syntax" | "diagnostic" | "timeout" | "transient";
 
 const KINDS: [ErrorKind, RegExp][] = [
   [
@@ -134,6 +134,10 @@ const KINDS: [ErrorKind, RegExp][] = [
   ],
   ["not-found", /\b(?:HTTP|status|error|code)\b.{0,14}\b40[134]\b|\b404 Not Found|\bE404\b|NXDOMAIN|NotFound\)/i],
   ["syntax", /syntax ?error|IndentationError|TabError|Transform failed|\bParse ?error/i],
+  [
+    "diagnostic",
+    /^(?:\[.*?\] )?[\w./\\@-]+\.\w{1,4}(?::\d+:\d+|\(\d+,\d+\))|\berror(?:\[E\d+\]| [A-Z]{2}\d+): |^\d+:\d+ +error /,
+  ],
   ["timeout", /timed out (?:after|and|in)|\btime ?limit|deadline exceeded/i],
   [
     "transient",
