@@ -1,6 +1,7 @@
 // Does one piece of work for each saved session, on every core, and gives the results in the sessions' order.
 import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { isMainThread, type MessagePort, parentPort, Worker, workerData } from "node:worker_threads";
 import type { SessionFiles } from "../clients/saved";
 import type { Embed, Vector } from "../embedding/vector";
@@ -43,6 +44,16 @@ const MAX_THREADS = 5;
 const MAX_AHEAD = 48;
 /** Nearly all that a thread makes is soon dropped, and costs nothing to collect if it never leaves the young heap. */
 const LIMITS = { maxYoungGenerationSizeMb: 96 };
+
+/**
+ * V8 optimises warm code on cores that it takes to be spare. With all of them busy, that took a quarter of the time, so
+ * only hot code is worth it. The flag has a different name in each range of versions, and an unknown one prints an error.
+ */
+function optimiseLess(): void {
+  const node = Number.parseInt(process.versions.node, 10);
+  if (node === 20) setFlagsFromString("--interrupt-budget=2000000");
+  else if (node >= 22 && node <= 24) setFlagsFromString("--invocation-count-for-turbofan=50000");
+}
 
 /**
  * Call this at the top level of a module. A thread loads the bundle that holds that module, and the same call then
@@ -109,6 +120,7 @@ async function* inThreads<Result>(
   model: Model,
   finished: (index: number) => void,
 ): AsyncGenerator<Outcome<Result>> {
+  optimiseLess();
   const outcomes = new Map<number, Outcome<Result>>();
   let failure: unknown;
   let wake = () => {};
