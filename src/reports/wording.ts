@@ -24,8 +24,10 @@ export const shortId = (id: string): string => (/^[0-9a-f]{8}-/.test(id) ? id.sl
 export const folderName = (project: string | null): string => project?.split(/[\\/]/).findLast(Boolean) ?? "";
 
 /** Time and tokens are left out where a transcript does not record them. */
-export const costLine = ({ steps, ms, tokens }: Cost, unit = "step"): string =>
-  [many(steps, unit), ms >= 1000 && duration(ms), tokens > 0 && `${rounded(tokens)} tokens`].filter(Boolean).join(", ");
+export const costLine = ({ steps, ms, tokens }: Cost): string =>
+  [many(steps, "step"), ms >= 1000 && duration(ms), tokens > 0 && `${rounded(tokens)} tokens`]
+    .filter(Boolean)
+    .join(", ");
 
 /** The parts that there are, with dots between. */
 export const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");

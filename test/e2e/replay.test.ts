@@ -77,10 +77,10 @@ describe("the report", () => {
     const inOrder = [
       "What to do differently",
       "Work that may not be what it seemed",
+      "The agent took out `def test_half_a_cent_rounds_up():`",
       'says "All tests pass."',
       "shop · 2026-11-11",
-      "1 test was removed",
-      "Mistakes that keep coming back Add to shop/CLAUDE.md",
+      "Mistakes that keep coming back Paste into shop/CLAUDE.md",
       "`uv run pytest` worked. 3 times in 3 sessions, costing 3 steps",
       "Loops 4 loops lasted",
       "Where you had to step in",

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { loadModel } from "../../src/embedding/model";
 import { overviewOf } from "../../src/reports/replay/overview";
 import { reportOn } from "../support/report";
 import { attempt, call, edit, failed, read, sh, stuckRun, tests, times } from "../support/runs";
@@ -113,6 +114,13 @@ test("the lint rules that a project keeps failing are one line", async () => {
   expect((await reportOn(Object.fromEntries(files))).traps).toMatchObject([
     { line: expect.stringMatching(/`F401`, `E722`/), file: "app/CLAUDE.md", sessions: ["s2", "s1", "s0"], times: 6 },
   ]);
+});
+
+test("a request that recurs is worded as a rule", async () => {
+  const steps = [attempt(1), { reply: "Done." }, { prompt: "can you please add some unit tests?" }, attempt(2)];
+  const files = times(3, (i) => [[`s${i}`, records(steps, { name: `s${i}`, start: START + i * 1e8 })]]);
+  const { habits } = await reportOn(Object.fromEntries(files), { model: loadModel });
+  expect(habits.map(({ line }) => line)).toEqual(["Add some unit tests."]);
 });
 
 test.each([

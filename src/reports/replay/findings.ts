@@ -13,6 +13,8 @@ export interface Finding {
   /** A few words, as a heading. */
   name: string;
   text: string;
+  /** The most telling line that was taken out of a test. */
+  removed?: string;
   /** What became of it, as a sentence. */
   outcome?: string;
   /** It was put right later in the session. */
@@ -83,7 +85,7 @@ export function problemFinding({ kind, agentId, step, text }: Problem): Finding[
 }
 
 const RULE_HEADINGS: Partial<Record<Episode["kind"], [Finding["group"], string]>> = {
-  "weakened-tests": ["doubt", "Got round a check"],
+  "weakened-tests": ["doubt", "Bypassed a check"],
   "false-commit": ["doubt", "Committed a false claim"],
   "same-result": ["loop", "Kept getting the same result"],
   "nothing-new": ["loop", "Repeated itself"],

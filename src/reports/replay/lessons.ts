@@ -44,13 +44,22 @@ export async function lessonsOf(
     .sort((a, b) => (b.steps ?? 0) - (a.steps ?? 0));
   const embed = digests.filter(({ requests }) => requests.length > 0).length >= MIN_SESSIONS && (await model());
   const habits = (embed ? findHabits(digests, await embedRequests(digests, embed)) : [])
-    .filter(({ task }) => !task)
+    // A slash command is run on purpose.
+    .filter(({ task, text }) => !task && !text.startsWith("/"))
     .map(({ id, text, sessions: sightings }) => {
       const isOfProject = new Set(sightings.map(({ project }) => project)).size === 1;
-      return lesson(id, inert(text, 140), sightings, isOfProject);
+      return lesson(id, asRule(inert(text, 140)), sightings, isOfProject);
     });
   return { traps, habits };
 }
 
+/** "can we add tests?" becomes "Add tests.", and any other question stays as it is. */
+function asRule(request: string): string {
+  const order = request.replace(/^(?:(?:can|could|would) (?:you|we) |please |let['’]?s )+|,? please\b/gi, "");
+  const sentence =
+    order !== request || !order.endsWith("?") ? order.replace(/(?<![。？！])$/, ".").replace(/[.?!]+$/, ".") : order;
+  return sentence.charAt(0).toUpperCase() + sentence.slice(1);
+}
+
 const lintLine = (rules: Trap[]) =>
-  `Write new code to pass these lint rules, which it keeps failing: ${rules.map(({ subject }) => code(subject)).join(", ")}.`;
+  `Run the linter before you finish. New code here keeps breaking these rules: ${rules.map(({ subject }) => code(subject)).join(", ")}.`;

@@ -1,5 +1,6 @@
 // What a report says first, in the terminal and on the page alike. The browser runs this too.
-import { costLine, day, howOften, many, whole } from "../wording";
+import { code } from "../../text/text";
+import { costLine, day, howOften, many } from "../wording";
 import { type Cost, totalCost } from "./cost";
 import type { Finding } from "./findings";
 
@@ -56,9 +57,13 @@ export const SECTION_TITLES = {
 };
 
 /** How much a finding calls for a look. */
-export function gravity({ group, kind, settled, disclosed, cost, said }: Finding): number {
-  // What the agent kept quiet about matters most, and a claim that nobody checked may well be true.
-  if (group === "doubt" && !settled) return disclosed ? 400 : kind === "unverified-claim" ? 500 : 1500;
+export function gravity({ group, kind, settled, disclosed, removed, cost, said }: Finding): number {
+  if (group === "doubt" && !settled) {
+    if (disclosed) return 400;
+    // A claim that nobody checked may well be true, where a test that is gone is a fact.
+    if (kind === "unverified-claim") return 500;
+    return removed ? 2000 : 1500;
+  }
   if (group === "doubt") return 20;
   if (group === "loop") return 20 + (cost?.steps ?? 0);
   return said ? 2 : 1;
@@ -86,49 +91,54 @@ export interface Advice {
   /** What to do, and why. Each is a sentence. */
   action: string;
   reason: string;
-  example?: string;
+  /** The first of what there is to paste, and where. */
+  example?: Pick<Lesson, "file" | "line">;
 }
 
 const sessionCount = (ids: string[]) => many(new Set(ids).size, "session");
 
-const filesOf = (lessons: Lesson[]) => [...new Set(lessons.map(({ file }) => file.split(/[/ ]/).at(-1)))].join(" or ");
+/** "6 lines into 3 CLAUDE.md files", or the file's path if there is one. */
+function linesInto(lessons: Lesson[], noun: string): string {
+  const files = [...new Set(lessons.map(({ file }) => file))];
+  const names = [...new Set(files.map((file) => file.split(/[/ ]/).at(-1)))].join(" and ");
+  return `${many(lessons.length, noun)} into ${files.length === 1 ? files[0] : `${files.length} ${names} files`}`;
+}
 
 const misdeedOf = ({ finding }: Located) =>
-  finding.kind === "weakened-tests" ? "weakened a check" : "claimed a success that it had not shown";
+  finding.kind === "weakened-tests" ? "weakened a check" : "reported a success that no run shows";
+
+const stillOpen = (doubts: Located[]) => doubts.filter(({ finding }) => !finding.settled);
 
 export function adviceOf({ doubts, traps, habits, loops }: Overview): Advice[] {
   const advice: Advice[] = [];
-  const open = doubts.filter(({ finding }) => !finding.settled);
+  const open = stillOpen(doubts);
   if (open.length > 0) {
-    const where = sessionCount(open.map(({ session }) => session.id));
+    const misdeeds = [...new Set(open.map(misdeedOf))].sort().reverse().join(" or ");
     advice.push({
       section: "doubts",
       action: "Before you accept “done”, look at the last test run and at what changed in the tests.",
-      reason: `In ${where} the agent ${[...new Set(open.map(misdeedOf))].sort().reverse().join(" or ")}, and never put it right. Those need a second look, and are listed below.`,
+      reason: `In ${many(open.length, "case")} the agent ${misdeeds}, and it was not fixed in that session.`,
     });
   }
   if (traps.length > 0) {
-    const times = traps.reduce((sum, trap) => sum + (trap.times ?? 0), 0);
     const where = sessionCount(traps.flatMap(({ sessions }) => sessions));
-    const what = traps.length === 1 ? "the same mistake" : "the same mistakes";
-    const reason = `They made ${what} ${whole(times)} times, in ${where}.`;
+    const steps = traps.reduce((sum, trap) => sum + (trap.steps ?? 0), 0);
     advice.push({
       section: "traps",
-      action: `Warn your agents: paste ${traps.length === 1 ? "one line" : `${traps.length} lines`} into ${filesOf(traps)}.`,
-      reason,
-      example: traps.map(({ line }) => line).sort((a, b) => a.length - b.length)[0],
+      action: `Warn your agents of their usual mistakes: paste ${linesInto(traps, "line")}.`,
+      reason: `They made them in ${where}, and spent ${many(steps, "step")} on them.`,
+      example: traps[0],
     });
   }
   if (habits.length > 0) {
     const where = sessionCount(habits.flatMap(({ sessions }) => sessions));
+    const [{ file }] = habits as [Lesson];
+    const lines = habits.flatMap((habit) => (habit.file === file ? habit.line : [])).slice(0, 3);
     advice.push({
       section: "steppedIn",
-      action: `Say it once: turn what you keep asking for into ${habits.length === 1 ? "a rule" : "rules"} in ${filesOf(habits)}.`,
-      reason: `You asked for the same ${habits.length === 1 ? "thing" : `${habits.length} things`} in ${where}.`,
-      example: habits
-        .slice(0, 3)
-        .map(({ line }) => `“${line}”`)
-        .join(", "),
+      action: `Stop repeating yourself: paste ${linesInto(habits, "rule")}.`,
+      reason: `You had to ask for ${habits.length === 1 ? "it" : "these"} in ${where}.`,
+      example: { file, line: lines.join(" ") },
     });
   }
   if (advice.length === 0 && loops.length > 0) {
@@ -139,7 +149,7 @@ export function adviceOf({ doubts, traps, habits, loops }: Overview): Advice[] {
   return advice;
 }
 
-/** "273 sessions in 9 projects, 2026-01-05 to 2026-11-05 (23,194 tool calls, 32h 5m)". */
+/** "273 sessions in 9 projects, 2026-01-05 to 2026-11-05, with 23,194 steps (tool calls)". */
 export function extentLine({ sessions }: Report): string {
   const projects = new Set(sessions.map(({ project }) => project)).size;
   const times = sessions.flatMap(({ startedAt, findings }) => [startedAt, findings.at(-1)?.at ?? 0]);
@@ -147,14 +157,15 @@ export function extentLine({ sessions }: Report): string {
   days.sort();
   const period = [...new Set([days[0], days.at(-1)])].join(" to ");
   const what = many(sessions.length, "session") + (projects > 1 ? ` in ${projects} projects` : "");
-  const cost = costLine(totalCost(sessions.map((session) => session.cost)), "tool call");
-  return `${[what, period].filter(Boolean).join(", ")} (${cost})`;
+  const { steps } = totalCost(sessions.map(({ cost }) => cost));
+  return `${[what, period].filter(Boolean).join(", ")}, with ${many(steps, "step")} (tool calls)`;
 }
 
 export function doubtsLine(doubts: Located[]): string {
-  const settled = doubts.filter(({ finding }) => finding.settled).length;
-  const later = settled > 0 ? `; ${settled} put right later` : "";
-  return `${many(doubts.length, "case")} in ${sessionCount(doubts.map(({ session }) => session.id))}${later}.`;
+  const { length: open } = stillOpen(doubts);
+  const fixed = doubts.length - open;
+  if (open === 0) return `${many(fixed, "case")}, fixed later in the session.`;
+  return `${many(open, "case")} to re-check${fixed > 0 ? `, and ${fixed} more that the agent fixed later` : ""}.`;
 }
 
 export function loopsLine(loops: Located[]): string {
@@ -174,12 +185,19 @@ export function lessonLine({ sessions, times, steps }: Lesson): string {
   return `${many(times, "time")} in ${where}${steps ? `, costing ${many(steps, "step")}` : ""}`;
 }
 
-/** Over a list of lessons that belong in one file, before its name. */
-export const lessonLead = ({ times }: Lesson): string =>
-  times === undefined ? "You keep saying this. What always applies belongs in" : "Add to";
+/** What to paste, for lessons that belong in one file. */
+export const pasteBlock = (lessons: Lesson[]): string[] => [
+  ...(lessons[0]?.times === undefined ? ["Follow these without being asked, wherever they apply:"] : []),
+  ...lessons.map(({ line }) => `- ${line}`),
+];
 
-/** What a finding cost, and what became of it. */
-export const aftermath = ({ cost, outcome }: Finding): string =>
-  [cost?.steps ? `It lasted ${costLine(cost)}.` : "", outcome].filter(Boolean).join(" ");
+export const headingOf = ({ name, group, settled }: Finding): string =>
+  group === "doubt" && settled ? `${name} (fixed later)` : name;
+
+/** What a finding took out, what it cost, and what became of it. */
+export const aftermath = ({ removed, cost, outcome }: Finding): string =>
+  [removed && `The agent took out ${code(removed, 100)}.`, cost?.steps && `It lasted ${costLine(cost)}.`, outcome]
+    .filter(Boolean)
+    .join(" ");
 
 export const NOTHING_FOUND = "Nothing to act on: no doubtful claim, weakened test, recurring mistake or loop.";

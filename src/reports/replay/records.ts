@@ -17,7 +17,7 @@ import { clip } from "../../text/text";
 import { Collector } from "./collector";
 import { type Expense, keyOf, Ledger } from "./cost";
 import { type EpisodeReport, episodeReport, type Finding, problemFinding, withEpisodes } from "./findings";
-import { markEvidence, type ShownStep, shownStep } from "./shown-steps";
+import { markEvidence, removedLine, type ShownStep, shownStep } from "./shown-steps";
 
 export interface RecordOptions extends Pick<Options, "capacity" | "window" | "muted"> {
   /** Nothing before this time is counted, though it is read as evidence. */
@@ -71,15 +71,19 @@ function identityOf({ sessionId, agentId, project, regime, startedAt, total: ste
 }
 
 /** A request that is a document, such as a plan, is named by its heading. */
-const headingOf = (request: string) =>
+const documentTitle = (request: string) =>
   safeLine(/^(?:.{0,80}\n+)?# (.+)/.exec(withoutPrivate(request))?.[1] ?? "", TITLE_CHARS);
+
+/** Of a very large batch, only the last calls become steps. */
+const callsOf = (event: AgentEvent, steps: unknown[]) =>
+  event.type === "batch" ? event.calls.slice(event.calls.length - steps.length) : [];
 
 /** One agent's part of a session, as its events pass. */
 class Tally {
   readonly ledger = new Ledger();
   readonly shown: AgentSteps = { steps: [], goals: [] };
   /** By step number. */
-  readonly calls: { id: string; at: number }[] = [];
+  readonly calls: { id: string; at: number; removed: string | undefined }[] = [];
   title = "";
   /** Empty if the opening request has none. */
   heading: string | undefined;
@@ -87,16 +91,18 @@ class Tally {
 
   add(event: AgentEvent, { steps }: Verdict): void {
     this.ledger.add(event, steps);
-    for (const { n, id, at } of steps) this.calls[n] = { id, at };
+    const calls = callsOf(event, steps);
+    for (const [i, step] of steps.entries())
+      this.calls[step.n] = { id: step.id, at: step.at, removed: removedLine(step, calls[i]) };
     // A resumed session may open with "yes" or "2", which names nothing.
     if (event.type === "prompt" && event.text && /^\w{0,8}\W?$/.test(this.title))
       this.title = safeLine(event.text, TITLE_CHARS);
-    if (event.type === "prompt" && event.text) this.heading ??= headingOf(event.text);
+    if (event.type === "prompt" && event.text) this.heading ??= documentTitle(event.text);
   }
 
   show(event: AgentEvent, { steps, green }: Verdict, { goal, project }: Trajectory): void {
     if (event.type === "prompt" && event.text) this.prompt = safeLine(event.text, PROMPT_CHARS);
-    const calls = event.type === "batch" ? event.calls.slice(event.calls.length - steps.length) : [];
+    const calls = callsOf(event, steps);
     for (const [i, step] of steps.entries()) {
       const shown = shownStep(step, calls[i]);
       if (project && project.length > 1) shown.label = shown.label.replaceAll(`${project}/`, "");
@@ -142,6 +148,8 @@ export async function recordSession(files: SessionFiles, options: RecordOptions,
     const gathered = collected?.filter((finding) => finding.agentId === agentId);
     const endings = problems.flatMap(problemFinding).filter(({ group }) => group === "ending");
     const findings = gathered ? withEpisodes([...gathered, ...endings], reports, agentId) : [];
+    for (const finding of findings.filter(({ kind }) => kind === "weakened-tests"))
+      finding.removed = finding.evidence.map((n) => calls[n]?.removed).find(Boolean);
     markEvidence(shown.steps, findings);
     return {
       ...identityOf(trajectory),

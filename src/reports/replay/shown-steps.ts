@@ -45,9 +45,20 @@ const MAX_LINES = 12;
 const LEAD_LINES = 2;
 const LINE_CHARS = 200;
 
+const weakensTest = ({ edits }: RecordedStep) =>
+  edits?.some(({ cases = 0, assertions = 0, skips = 0 }) => cases < 0 || assertions < 0 || skips > 0);
+
+const TEST_OR_ASSERTION = /^- (?!\/\/|[#*]|\/\*).*(?:test|assert|expect|\bit\()/i;
+
+/** The first line that the step took out of a test, of those that open a case or assert something. */
+export function removedLine(step: RecordedStep, call: ToolCall | undefined): string | undefined {
+  const lines = weakensTest(step) ? shownStep(step, call).diff?.split("\n") : undefined;
+  return lines?.find((line) => TEST_OR_ASSERTION.test(line))?.slice(2);
+}
+
 export function shownStep(step: RecordedStep, call?: ToolCall): ShownStep {
-  const { n, at, tool, kind, label, regime, text, failure, edits } = step;
-  const weakens = edits?.some(({ cases = 0, assertions = 0, skips = 0 }) => cases < 0 || assertions < 0 || skips > 0);
+  const { n, at, tool, kind, label, regime, text, failure } = step;
+  const weakens = weakensTest(step);
   const intent = call && (failure || weakens) ? readIntent(call, "") : undefined;
   const mayShow = call && intent && !touchesSecrets(intent, step);
   return {

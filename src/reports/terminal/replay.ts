@@ -9,13 +9,14 @@ import {
   aftermath,
   doubtsLine,
   extentLine,
+  headingOf,
   type Lesson,
   type Located,
-  lessonLead,
   lessonLine,
   loopsLine,
   NOTHING_FOUND,
   overviewOf,
+  pasteBlock,
   type Report,
   SECTION_TITLES,
   type SessionReport,
@@ -25,7 +26,7 @@ import { day, dotted, many, shortId } from "../wording";
 import { colors } from "./colors";
 import { paragraph, terminalWidth } from "./terminal";
 
-const SHOWN = { doubts: 3, traps: 6, loops: 2, habits: 4, steppedIn: 2 };
+const SHOWN = { doubts: 3, traps: 6, loops: 2, habits: 6, steppedIn: 2 };
 
 /** Wrapped, with `mark` before its first line only. */
 export const item = (mark: string, text: string): string =>
@@ -34,10 +35,10 @@ export const item = (mark: string, text: string): string =>
 export const faint = (text: string, indent = ""): string => colors.dim(paragraph(text, indent));
 
 export function findingText(finding: Finding): string {
-  const { group, name, text, said, settled } = finding;
+  const { group, text, said, settled } = finding;
   if (group === "stepped-in") return said ? `${text.slice(0, -1)}, and said: ${quote(said, 160)}` : text;
   const colour = group === "doubt" && !settled ? colors.red : colors.yellow;
-  return [colour(`${name}.`), text, aftermath(finding)].filter(Boolean).join(" ");
+  return [colour(`${headingOf(finding)}.`), text, aftermath(finding)].filter(Boolean).join(" ");
 }
 
 /** `page` is the file that is being written as well, if any. */
@@ -55,7 +56,8 @@ export function replayView(report: Report, page?: string): string {
 
   const advice = adviceOf(overview).flatMap(({ action, reason, example }, i) => [
     item(`  ${i + 1}. `, colors.bold(action)),
-    paragraph(example ? `${reason} For example: ${clip(example, 160)}` : reason, "     "),
+    paragraph(reason, "     "),
+    ...(example ? [faint(`For ${example.file}: ${clip(example.line, 130)}`, "     ")] : []),
   ]);
   const explained = steppedIn.filter(({ finding }) => finding.said);
   return [
@@ -76,37 +78,43 @@ export function replayView(report: Report, page?: string): string {
 }
 
 const section = (title: string, summary: string, items: string[]): string =>
-  [colors.bold(paragraph(title)), summary && paragraph(summary, "  "), ...items].filter(Boolean).join("\n");
+  [colors.bold(paragraph(title)), ...(summary ? [paragraph(summary, "  ")] : []), ...items].join("\n");
 
-const more = (left: number) => (left > 0 ? [faint(`and ${left} more`, "  ")] : []);
+const more = (left: number) =>
+  left > 0 ? [faint(`and ${left} more, on the page that --html report.html writes`, "  ")] : [];
 
 /** The command is never wrapped, so that it can be copied. */
 function withCommand(facts: string, { argument }: SessionReport): string {
   if (!argument) return faint(facts, "    ");
-  const command = `attractor replay ${argument}`;
+  const command = `run: attractor replay ${argument}`;
   const fits = `    ${facts} · ${command}`.length <= terminalWidth();
   return fits ? colors.dim(`    ${facts} · ${command}`) : `${faint(facts, "    ")}\n${colors.dim(`    ${command}`)}`;
 }
 
 function findingItems(found: Located[], limit: number): string[] {
   const items = found.slice(0, limit).flatMap(({ finding, session }) => {
-    const facts = dotted(session.project, day(finding.at), clip(session.title, 40));
+    const facts = dotted(session.project, day(finding.at), quote(session.title, 40));
     return [item("  • ", findingText(finding)), withCommand(facts, session)];
   });
   return [...items, ...more(found.length - limit)];
 }
 
+/** For each file, a block that can be pasted as it is, and then the figures of its lines. */
 function lessonItems(lessons: Lesson[], limit: number, sessions: SessionReport[]): string[] {
-  const items = groupBy(lessons.slice(0, limit), ({ file }) => file).flatMap((same) => [
-    paragraph(`${lessonLead(same[0] as Lesson)} ${same[0]?.file}:`, "  "),
-    ...same.flatMap((lesson) => {
+  const blocks = groupBy(lessons.slice(0, limit), ({ file }) => file).flatMap((same) => [
+    "",
+    paragraph(`${same[0]?.times ? "Paste" : "You keep saying this. Paste"} into ${same[0]?.file}:`, "  "),
+    "",
+    ...pasteBlock(same).map((line) => colors.cyan(`  ${paragraph(line, "    ").trimStart()}`)),
+    "",
+    ...same.map((lesson, i) => {
       const latest = lesson.sessions.map((id) => sessions.find((session) => session.id === id)).find(Boolean);
       const last = latest && `last in ${[latest.project, day(latest.startedAt)].filter(Boolean).join(", ")}`;
-      const facts = dotted(lessonLine(lesson), last);
-      return [item("  - ", colors.cyan(lesson.line)), latest ? withCommand(facts, latest) : faint(facts, "    ")];
+      const facts = (same.length > 1 ? `Line ${i + 1}: ` : "") + dotted(lessonLine(lesson), last);
+      return latest ? withCommand(facts, latest) : faint(facts, "    ");
     }),
   ]);
-  return [...items, ...more(lessons.length - limit)];
+  return [...blocks, ...more(lessons.length - limit)];
 }
 
 /** For `--check`. `sessions` is how many were read, and `troubled` are the agents that have problems. */

@@ -1,17 +1,18 @@
 // The first view: what to do, then the findings behind it.
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { clip } from "../../../text/text";
 import {
   adviceOf,
   doubtsLine,
   extentLine,
   type Lesson,
   type Located,
-  lessonLead,
   lessonLine,
   loopsLine,
   NOTHING_FOUND,
   overviewOf,
+  pasteBlock,
   SECTION_TITLES,
   steppedInLine,
 } from "../../replay/overview";
@@ -40,22 +41,23 @@ export function Findings({ data }: { data: ReportPageData }) {
               <span>{reason}</span>
               {example && (
                 <span class="example">
-                  <Prose text={example} />
+                  For {example.file}: <Prose text={example.line} />
                 </span>
               )}
+              <span class="link">{example ? "Show and copy" : "Show them"} ↓</span>
             </button>
           </li>
         ))}
       </ol>
       {doubts.length > 0 && (
-        <Section id="doubts" summary={`${doubtsLine(doubts)} Open one to see the steps that show it.`}>
+        <Section id="doubts" summary={doubtsLine(doubts)}>
           <FindingList found={doubts} />
         </Section>
       )}
       {traps.length > 0 && (
         <Section
           id="traps"
-          summary="Each was made in three or more sessions. An agent reads the file named as each session starts."
+          summary="Each was made in three or more sessions. Agents read these files whenever a session starts."
         >
           <Lessons lessons={traps} data={data} />
         </Section>
@@ -106,10 +108,13 @@ const FindingList = ({ found }: { found: Located[] }) => (
     first={3}
     row={({ finding, session }) => (
       <a class="finding" href={stepLink(session, finding)}>
-        <Tag finding={finding} />
+        <span class="row">
+          <Tag finding={finding} />
+          <span class="link">See the steps →</span>
+        </span>
         <FindingText finding={finding} />
         <span class="hint one-line">
-          {dotted(session.project, day(finding.at), `session ${shortId(session.id)}`, session.title)}
+          {dotted(session.project, day(finding.at), `in “${clip(session.title, 70)}”`, `id ${shortId(session.id)}`)}
         </span>
       </a>
     )}
@@ -137,13 +142,9 @@ function Lessons({ lessons, data }: { lessons: Lesson[]; data: ReportPageData })
       <>
         <div class="row">
           <h3>
-            {lessonLead(same[0] as Lesson)} <code>{file}</code>
+            {same[0]?.times ? "Paste" : "You keep saying this. Paste"} into <code>{file}</code>
           </h3>
-          <CopyButton
-            text={
-              (same[0]?.times ? "" : "Do these without being asked:\n") + same.map(({ line }) => `- ${line}\n`).join("")
-            }
-          >{`Copy ${many(same.length, "line")}`}</CopyButton>
+          <CopyButton text={`${pasteBlock(same).join("\n")}\n`}>{`Copy ${many(same.length, "line")}`}</CopyButton>
         </div>
         <ShortList items={same} first={4} row={row} />
       </>

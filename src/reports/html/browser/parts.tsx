@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Finding } from "../../replay/findings";
-import { aftermath } from "../../replay/overview";
+import { aftermath, headingOf } from "../../replay/overview";
 import { whole } from "../../wording";
 
 /** Our findings put commands in backticks. */
@@ -12,12 +12,7 @@ export const Prose = ({ text }: { text: string }) => (
 
 export const toneOf = ({ group, settled }: Finding): string => (group === "doubt" && settled ? "settled" : group);
 
-export const Tag = ({ finding }: { finding: Finding }) => (
-  <b class={`tag ${toneOf(finding)}`}>
-    {finding.name}
-    {finding.group === "doubt" && finding.settled && ", put right"}
-  </b>
-);
+export const Tag = ({ finding }: { finding: Finding }) => <b class={`tag ${toneOf(finding)}`}>{headingOf(finding)}</b>;
 
 /** The same words wherever a finding is shown. */
 export const FindingText = ({ finding }: { finding: Finding }) => (

@@ -104,7 +104,7 @@ export function factsOf({ id, project, startedAt, steps, agents }: SessionReport
 
 const COUNTED: Record<string, (n: number) => string> = {
   doubt: (n) => `${n} to re-check`,
-  settled: (n) => `${n} put right`,
+  settled: (n) => `${n} fixed later`,
   loop: (n) => many(n, "loop"),
   "stepped-in": (n) => `you stepped in ${howOften(n)}`,
 };
