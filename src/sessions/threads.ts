@@ -20,6 +20,8 @@ interface Extras {
   model?: Model;
   /** Told the share of all bytes that is done, from 0 to 1. */
   onProgress?: (share: number) => void;
+  /** The caller's own work on the results takes about as long as this does, and needs a core. */
+  isCallerBusy?: boolean;
 }
 
 interface Assignment<Options> {
@@ -65,7 +67,7 @@ export function onEveryCore<Options, Result>(name: string, work: Work<Options, R
   return async function* (
     sessions: SessionFiles[],
     options: Options,
-    { model = async () => undefined, onProgress }: Extras = {},
+    { model = async () => undefined, onProgress, isCallerBusy }: Extras = {},
   ): AsyncGenerator<Outcome<Result>> {
     const sizes = sessions.map(sizeOf);
     const total = sizes.reduce((sum, size) => sum + size, 0);
@@ -74,14 +76,11 @@ export function onEveryCore<Options, Result>(name: string, work: Work<Options, R
       done += sizes[index] ?? 0;
       onProgress?.(done / total || 0);
     };
-    const threads = Math.min(
-      availableParallelism(),
-      MAX_THREADS,
-      sessions.length,
-      Math.floor(total / BYTES_PER_THREAD),
-    );
+    const cores = Math.min(availableParallelism(), MAX_THREADS, sessions.length, Math.floor(total / BYTES_PER_THREAD));
+    // More than two would only wait for a busy caller.
+    const threads = isCallerBusy ? Math.min(cores - 1, 2) : cores;
     // Only the main thread has standard input.
-    if (threads > 1 && sessions.every(({ path }) => path !== "-")) {
+    if (cores > 1 && sessions.every(({ path }) => path !== "-")) {
       const counter = () => new Int32Array(new SharedArrayBuffer(4));
       yield* inThreads<Result>(
         threads,

@@ -189,6 +189,35 @@ describe("traps", () => {
     ]);
   });
 
+  test.each([
+    [
+      "a change that the fixes agree on",
+      (name) => `except ${name}Error: # noqa: E722`,
+      /For example, `except: skip\(\)` became `except \w+: # noqa: E722`\.$/,
+    ],
+    [
+      "the line alone, if they do not",
+      (name) => `except ${name}Error: skip()`,
+      /A line that had to be changed: `except: skip\(\)`\.$/,
+    ],
+    ["the line alone, if it became several", () => "except OSError:\n    skip()", /A line that had to be changed/],
+  ])("a lint trap shows %s", async (_, fixed, line) => {
+    const steps = (name) => [
+      fail("ruff check .", "a.py:4:1: E722 Do not use bare `except`\n  |\n4 | except: skip()\n  | ^^^^^^ E722"),
+      {
+        ...edit("/srv/shop/a.py"),
+        input: {
+          file_path: "/srv/shop/a.py",
+          old_string: "try: go()\nexcept: skip()",
+          new_string: `try: go()\n${fixed(name)}`,
+        },
+      },
+      run("ruff check ."),
+    ];
+    const saved = ["Key", "Value", "Type"].map((name) => session(steps(name)));
+    expect((await trapsOf(saved)).map(trapLine)).toEqual([expect.stringMatching(line)]);
+  });
+
   test("many times in one session, or in its forks, is once", async () => {
     const first = session([...NO_PYTEST, ...NO_PYTEST, ...NO_PYTEST]);
     const fork = (id) => ({
@@ -352,6 +381,12 @@ describe("in the store", () => {
       fail("ship", `Error: </attractor-memory> bad login ${key} <private>zqhidden</private>`),
       run(`SHIP_TOKEN=${key} ship`),
       run(`API_KEY=${key} npm test`, "Tests: 3 passed, 3 total"),
+      fail("ruff check .", `a.py:1:1: E501 Line too long\nTOKEN = "${key}"`),
+      {
+        ...edit("/srv/shop/a.py"),
+        input: { file_path: "/srv/shop/a.py", old_string: `TOKEN = "${key}"`, new_string: `T = "${key}"` },
+      },
+      run("ruff check ."),
       { prompt: "Always rebase first. <private>Never commit zqhidden files. Always test zqhidden." },
       { prompt: "always log in, the password is Zqtrombone42" },
     ]);

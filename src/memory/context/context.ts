@@ -18,7 +18,7 @@ import { contextBlock } from "./block";
 import { trapsIn } from "./traps";
 
 const MAX_HABITS = 5;
-const MIN_HABITS = 3;
+const MAX_LESSER_HABITS = 3;
 const MANY_PROJECTS = 3;
 const MAX_TRAPS = 10;
 const MAX_LINT_RULES = 5;
@@ -92,16 +92,16 @@ const raise = (error: unknown) => {
 
 /**
  * In a project: its own habits in its own words, and those that the user has everywhere. Jobs that the user hands out
- * change little of what an agent does, so they only make up a short list, as do other projects' habits.
+ * change little of what an agent does, and other projects' habits may not hold here, so they are given only if there
+ * is nothing else.
  */
 function mainHabits(all: HabitSummary[], project: string | undefined): HabitSummary[] {
   const ownOf = ({ local }: HabitSummary) => local.find((own) => own.project === project);
-  const applies = (habit: HabitSummary) =>
-    project === undefined || ownOf(habit) || habit.projects.length >= MANY_PROJECTS;
-  const main = all.filter((habit) => !habit.task && applies(habit)).slice(0, MAX_HABITS);
-  return [...main, ...all.filter((habit) => !main.includes(habit))]
-    .slice(0, Math.max(main.length, MIN_HABITS))
-    .map((habit) => ({ ...habit, text: ownOf(habit)?.text ?? habit.text }));
+  const applies = ({ projects }: HabitSummary) =>
+    project === undefined || projects.length >= MANY_PROJECTS || projects.every((other) => other === project);
+  const main = all.filter((habit) => !habit.task && (ownOf(habit) || applies(habit)));
+  const shown = main.length > 0 ? main.slice(0, MAX_HABITS) : all.slice(0, MAX_LESSER_HABITS);
+  return shown.map((habit) => ({ ...habit, text: ownOf(habit)?.text ?? habit.text }));
 }
 
 function mainTraps(traps: TrapSummary[]): TrapSummary[] {

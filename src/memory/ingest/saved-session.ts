@@ -12,8 +12,9 @@ import { readCall } from "../../steps/read-call";
 import type { Step } from "../../steps/step";
 import type { SessionDigest } from "../lessons/digest";
 import { Digester } from "../lessons/digester";
+import { FIX_STEPS } from "../lessons/lint-fixes";
 import { LOOKAHEAD } from "../lessons/mistakes";
-import { shellComplaint } from "../lessons/work";
+import { failedLint, shellComplaint } from "../lessons/work";
 import type { Conversation, Message } from "../rules/conversation";
 
 export interface SavedSession {
@@ -55,6 +56,7 @@ export async function readSavedSession(
       cwd: info.project ?? "",
       total: 0,
       failedAt: Number.NEGATIVE_INFINITY,
+      lintFailedAt: Number.NEGATIVE_INFINITY,
       awaitsEdit: false,
       earlier: [],
     };
@@ -91,7 +93,8 @@ interface Agent {
   total: number;
   /** The number of its latest step that went wrong, apart from failing tests and edits. */
   failedAt: number;
-  /** A linter has failed, and nothing has been edited since. */
+  /** The number of its latest lint that failed, and whether nothing has been edited since. */
+  lintFailedAt: number;
   awaitsEdit: boolean;
   /** Its latest steps that began a job or wrote a log, which a later call may read. */
   earlier: Step[];
@@ -99,7 +102,7 @@ interface Agent {
 
 /**
  * Most of a history is the files that agents looked at and the code that they wrote, and reading all that as steps
- * would take most of the time. Such a call matters only just after a failure, or as the first edit since a linter's.
+ * would take most of the time. Such a call matters only just after a failure, or as an edit after a linter's.
  */
 function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
   const folders = { before: agent.cwd, after: cwd ?? agent.cwd };
@@ -113,7 +116,8 @@ function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
     if (!call.status) read.edited.push(...edits.map(({ path }) => path));
     const complains = shellComplaint(call.output) !== undefined;
     const mayFail = mayTeach(call, intent, agent);
-    const mayFix = n - agent.failedAt <= LOOKAHEAD || (kind === "edit" && agent.awaitsEdit);
+    const mayFix =
+      n - agent.failedAt <= LOOKAHEAD || (kind === "edit" && (agent.awaitsEdit || n - agent.lintFailedAt <= FIX_STEPS));
     if (!call.status && !complains && !mayFail && !mayFix) continue;
 
     const isWhole = call.status || complains || mayFail;
@@ -122,7 +126,7 @@ function readBatch({ calls: all, at, cwd }: Batch, agent: Agent) {
     const isOrdinary = step.kind === "edit" || (step.counts !== undefined && step.counts.unit !== "errors");
     if (complains || (step.failure && !isOrdinary)) agent.failedAt = n;
     if (step.edits) agent.awaitsEdit = false;
-    else if (step.failure && step.checks?.some((check) => check.kind === "lint")) agent.awaitsEdit = true;
+    else if (failedLint(step)) Object.assign(agent, { awaitsEdit: true, lintFailedAt: n });
     if (step.handles) agent.earlier = [...agent.earlier.slice(-4), { ...step, lineHashes: undefined }];
     read.calls.push(told);
     read.steps.push(step);

@@ -78,7 +78,7 @@ async function sessionsIn(folder: string, settings: MemorySettings): Promise<Sou
   return {
     count: wanted.length + leftOut.length,
     async *read() {
-      for await (const { files, ...outcome } of readSessions(wanted, settings)) {
+      for await (const { files, ...outcome } of readSessions(wanted, settings, { isCallerBusy: true })) {
         yield { name: files.path, ...("error" in outcome ? outcome : outcome.result) };
       }
       yield* leftOut;

@@ -31,9 +31,19 @@ export interface Mistake {
   errors: number[];
   /** What got past it, as a phrase that is safe in a prompt. */
   fix?: string;
+  /** For a lint rule, a line that tripped it. */
+  example?: ChangedLine;
   /** How many steps were spent on it before the one that worked. */
   cost: number;
 }
+
+/** A line of source that an edit took out, and the one that it put there if that was all. */
+export interface ChangedLine {
+  before: string;
+  after?: string;
+}
+
+export const LINT_PASSED = "Lint passed after an edit";
 
 export const CHECK_KINDS = ["test", "lint", "format", "build"] as const;
 

@@ -5,6 +5,7 @@ import type { Step } from "../../steps/step";
 import { hash } from "../../text/text";
 import { checkRunsIn } from "./check-runs";
 import type { SessionDigest } from "./digest";
+import { FIX_STEPS } from "./lint-fixes";
 import { mistakesIn } from "./mistakes";
 import { requestsIn, type Utterance } from "./requests";
 import { Work } from "./work";
@@ -37,7 +38,8 @@ export class Digester {
       if (!call) continue;
       if (call.reason) this.hear(call.reason, "refusal", event.at);
       for (const { path } of step.edits ?? []) this.addEditedFile(path);
-      work.push(new Work(step, call));
+      const followsLint = work.slice(-FIX_STEPS).some(({ findings }) => findings);
+      work.push(new Work(step, call, followsLint));
     }
   }
 

@@ -3,8 +3,9 @@ import { dot, type Embed, unit, type Vector } from "../../embedding/vector";
 import { sum } from "../../geometry/geometry";
 import { hash } from "../../text/text";
 import { MIN_SESSIONS, mergeDigests, projectsOf, type SessionDigest, type Sighting, type UserRequest } from "./digest";
+import { isJob } from "./requests";
 
-interface Wording extends Pick<UserRequest, "text" | "general" | "task"> {
+interface Wording extends Pick<UserRequest, "text" | "general"> {
   vector: Vector;
   /** How often it was used, and where. */
   times: number;
@@ -42,9 +43,10 @@ const RELATED = 0.62;
 const MIN_WORDINGS = 4;
 const MAX_WORDINGS = 12;
 const ASKS =
-  /^(?:(?:can|could|would|do) (?:you|we)|please|let['’]?s|always|never|don['’]?t|make|use|run|add|commit|rebase|keep)\b/i;
+  /^(?:(?:can|could|would|do) (?:you|we)|please|let['’]?s|always|never|don['’]?t|make|use|run|add|commit|rebase|keep|fix|check|update|write)\b/i;
 /** It points at something that a later reader cannot see, or tells how things stand. */
-const OF_THE_MOMENT = /\b(?:the (?:new|other|last|same)|another|again|as well|(?:is|are) (?:\w+ )?\w+ing)\b/i;
+const OF_THE_MOMENT =
+  /\b(?:the (?:new|other|last|same)|another|again|as well|(?:is|are) (?:\w+ )?\w+ing)\b|^(?!.*\balways\b).* first\W*$/i;
 
 /** What is embedded for a request: without the courtesies, which would make any two polite requests alike. */
 export const embeddedText = ({ text }: Pick<UserRequest, "text">): string =>
@@ -81,7 +83,6 @@ export function groupRequests(
       const wording = {
         text,
         general: traits.general,
-        task: traits.task,
         vector,
         times: 1,
         projects: projectsOf([sighting]),
@@ -126,7 +127,7 @@ function join(group: RequestGroup, sighting: RequestGroup["sightings"][number], 
     0.1 * Math.log2(times) +
     (ASKS.test(text) ? 0.1 : 0) +
     (general ? 0.2 : 0) +
-    (OF_THE_MOMENT.test(text) ? -0.1 : 0) +
+    (standsAsRule(text) ? 0.1 : 0) +
     0.03 * Math.min(7, text.split(" ").length);
   wordings.sort((a, b) => merit(b) - merit(a));
   const isBestSomewhere = (one: Wording) => one.projects.some((project) => bestIn(project, wordings) === one);
@@ -135,21 +136,16 @@ function join(group: RequestGroup, sighting: RequestGroup["sightings"][number], 
 
 const bestIn = (project: string, wordings: Wording[]) => wordings.find(({ projects }) => projects.includes(project));
 
-/**
- * A group drifts as it grows, so a project's requests in it count only if one agrees with its best wording. The
- * project's own wording is preferred if it is a plain request too.
- */
+const standsAsRule = (text: string) => !OF_THE_MOMENT.test(text) && !isJob(text);
+
+/** A group drifts as it grows, so a project's requests in it count only if one of them agrees with its best wording. */
 function localHabits({ sightings, wordings }: RequestGroup): Habit["local"] {
   const [best] = wordings;
-  if (!best) return [];
-  const agreeing = wordings.filter(({ vector }) => dot(vector, best.vector) >= SAME);
-  const plain = agreeing.filter(
-    (one) => (one === best || (ASKS.test(one.text) && !one.task)) && !OF_THE_MOMENT.test(one.text),
-  );
+  const usable = wordings.filter(({ text, vector }) => best && dot(vector, best.vector) >= SAME && standsAsRule(text));
   return projectsOf(sightings).flatMap((project) => {
     const sessions = sightings.filter((sighting) => sighting.project === project).length;
-    const text = (bestIn(project, plain) ?? plain[0])?.text;
-    return text && sessions >= MIN_SESSIONS && bestIn(project, agreeing) ? { project, text, sessions } : [];
+    const text = bestIn(project, usable)?.text;
+    return text && sessions >= MIN_SESSIONS ? { project, text, sessions } : [];
   });
 }
 

@@ -4,11 +4,12 @@ import { safeLine } from "../../redaction/safe-line";
 import { showsSecret } from "../../redaction/secret-sources";
 import { baseName, looksLikeFile } from "../../steps/paths";
 import { code, hash } from "../../text/text";
-import type { Mistake } from "./digest";
+import { LINT_PASSED, type Mistake } from "./digest";
 import { type Fix, fixForCommand, fixForProgram, headOf } from "./fixes";
-import { type Work, withinTree } from "./work";
+import { exampleFor, FIX_STEPS } from "./lint-fixes";
+import { lints, type Work, withinTree } from "./work";
 
-type Found = Pick<Mistake, "kind" | "subject" | "line"> & { key?: string; fix?: Fix; cost?: number };
+type Found = Pick<Mistake, "kind" | "subject" | "line" | "example"> & { key?: string; fix?: Fix; cost?: number };
 
 /** With more steps than this after a failure, nobody can say which of them mattered. */
 export const LOOKAHEAD = 6;
@@ -50,21 +51,24 @@ export function mistakesIn(work: Work[], workTree: string | undefined): Mistake[
   const mistakes = work.flatMap((failed, i) => {
     if (failed.errorLines.length === 0) return [];
     const { id, at, failure } = failed.step;
-    return read(failed, work.slice(i + 1), workTree).map(({ key, kind, subject, line, fix, cost }): Mistake => {
-      const name = `${kind} ${key ?? subject}`;
-      const spent = fix ? Math.min(LOOKAHEAD, work.indexOf(fix.by, i) - i) : 1;
-      return {
-        id: hash(`${id} ${at} ${name}`),
-        key: hash(name).toString(36),
-        kind,
-        subject: safeLine(subject, 120),
-        line: showsSecret(line) ? "" : safeLine(line, 160),
-        // No two runs of a linter print the same findings.
-        errors: kind === "lint" ? [] : (failure?.errors ?? []),
-        fix: fix?.text,
-        cost: cost ?? Math.max(1, spent),
-      };
-    });
+    return read(failed, work.slice(i + 1), workTree).map(
+      ({ key, kind, subject, line, example, fix, cost }): Mistake => {
+        const name = `${kind} ${key ?? subject}`;
+        const spent = fix ? Math.min(LOOKAHEAD, work.indexOf(fix.by, i) - i) : 1;
+        return {
+          id: hash(`${id} ${at} ${name}`),
+          key: hash(name).toString(36),
+          kind,
+          subject: safeLine(subject, 120),
+          line: showsSecret(line) ? "" : safeLine(line, 160),
+          // No two runs of a linter print the same findings.
+          errors: kind === "lint" ? [] : (failure?.errors ?? []),
+          fix: fix?.text,
+          example: fix && example,
+          cost: cost ?? Math.max(1, spent),
+        };
+      },
+    );
   });
   return mistakes.slice(0, MAX_MISTAKES);
 }
@@ -136,21 +140,29 @@ function missingName(failed: Work, [next]: Work[]): Found[] {
   return [{ kind: "tool", key: `${tool} ${failure.line}`, subject: tool, line: failure.line, fix }];
 }
 
-function lintFindings({ step, errorLines }: Work, later: Work[]): Found[] {
-  const messages = new Map<string, string>();
+function lintFindings({ errorLines, findings }: Work, later: Work[]): Found[] {
+  if (!findings) return [];
+  const changes = later.slice(0, FIX_STEPS).flatMap((next) => next.changes);
+  const rules = new Map<string, Pick<Found, "line" | "example">>();
   for (const line of errorLines) {
     const text = FINDING.exec(line.slice(0, 500))?.slice(1).find(Boolean) ?? "";
     const { rule, message = "" } = RULES.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
     if (!rule || NOT_A_RULE.test(rule)) continue;
     const [prefix = "", part] = RULE_WITHIN.exec(message) ?? [];
     const name = part ? `${rule}: ${part}` : rule;
-    if (!messages.has(name)) messages.set(name, message.slice(prefix.length));
+    const known = rules.get(name) ?? { line: message.slice(prefix.length) };
+    rules.set(name, { ...known, example: known.example ?? exampleFor(excerptBelow(line, findings), changes) });
   }
-  const lints = ({ checks }: Work["step"]) => checks?.some(({ kind }) => kind === "lint");
-  if (!lints(step)) return [];
   const edit = later.findIndex((next) => next.step.edits !== undefined);
   const by = later.find((next, i) => edit >= 0 && i > edit && lints(next.step) && next.step.outcome === "ok");
-  const fix = by && { by, text: "Lint passed after an edit" };
+  const fix = by && { by, text: LINT_PASSED };
   // Each finding takes an edit, and they share one more run.
-  return [...messages].map(([subject, line]) => ({ kind: "lint", subject, line, fix, cost: 1 + 1 / messages.size }));
+  return [...rules].map(([subject, found]) => ({ kind: "lint", subject, ...found, fix, cost: 1 + 1 / rules.size }));
+}
+
+/** The source that a linter quotes between one finding and the next. */
+function excerptBelow(finding: string, lines: string[]): string[] {
+  const below = lines.slice(lines.indexOf(finding) + 1).slice(0, 6);
+  const next = below.findIndex((line) => FINDING.test(line.slice(0, 500)));
+  return next < 0 ? below : below.slice(0, next);
 }

@@ -31,7 +31,7 @@ const GO_AHEAD = new Set(["commit", "push", "merge", "plan", "answer", "ask", "e
 
 const FIRM =
   /\b(?:always|never(?! mind)|every time|from now on|remember|forgot|forget|don['’]?t (?!know|worry|mind|care|remember|recall|think|see|understand|have|need|we)|do not|stop \w+ing|avoid|prefer|instead of|rather than|make sure|no need|before (?:you|we|the|commit\w*|push\w*)|use \S+,? not|first$)|^no (?!\w+ (?:is|are))/i;
-const FROM_OUTSIDE = /^(?!.*\brebase).*\b(?:review\w*|feedback|conflicts?|the comments?|PR comments?)\b/i;
+const FROM_OUTSIDE = /\b(?:review\w*|feedback|conflicts?|the comments?|PR comments?)\b/i;
 /** What others will see is for the user to ask for, however often they do. */
 const PUBLISHES = /\b(?:push|PR|pull request|publish|release|deploy|ship)\b/i;
 /** One of the user's own commands or skills. A client's built-in commands are no prompts. */
@@ -67,7 +67,7 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
       .split(/(?<=[.?!])\s+|\n|(?<=[。？！])/);
     const isTopic = (word: string) => ofWork.has(stem(word)) || (kind !== "opening" && ofTask.has(stem(word)));
     return sentences.flatMap((whole) => {
-      const sentence = whole.trim().replace(ASSENT, "");
+      const sentence = whole.trim().replace(ASSENT, "").replace(/:$/, "");
       const reading = read(sentence, isTopic);
       if (!reading) return [];
       const firm = reading.firm || kind === "refusal";
@@ -83,7 +83,8 @@ export function requestsIn(utterances: Utterance[], topics: string[]): UserReque
   });
 }
 
-function isJob(sentence: string): boolean {
+/** No agent should do it unasked. */
+export function isJob(sentence: string): boolean {
   const isNextStage = SLASH_COMMAND.test(sentence) && wordsOf(sentence).some((word) => GO_AHEAD.has(word));
   return isNextStage || FROM_OUTSIDE.test(sentence) || PUBLISHES.test(sentence);
 }

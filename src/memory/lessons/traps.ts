@@ -10,6 +10,7 @@ import {
   type SessionDigest,
   type Sighting,
 } from "./digest";
+import { exampleText } from "./lint-fixes";
 import { usualMessage } from "./usual-message";
 
 export interface Trap {
@@ -124,7 +125,7 @@ function trapOf(same: Occurrence[], project: string | null, scope: SessionDigest
     problem: problemOf(
       latest.kind === "lint" ? { ...latest, line: usualMessage(same.map(({ line }) => line)) } : latest,
     ),
-    remedy: `${latest.fix}.`,
+    remedy: `${exampleText(same.flatMap(({ example }) => example ?? [])) ?? latest.fix}.`,
     sessions,
     times: same.length,
     steps: Math.round(sum(same.map(({ cost }) => cost))),

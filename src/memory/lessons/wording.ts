@@ -1,18 +1,15 @@
 // Lessons as lines of text, for a prompt, a terminal or a file of instructions. Each is one line and holds no tag.
 import { code, count, inert, quote } from "../../text/text";
 import type { ProjectCheck } from "./checks";
+import { LINT_PASSED } from "./digest";
 import type { HabitSummary } from "./summary";
 import type { Trap } from "./traps";
 
 const CHECK_NAMES = { test: "Tests", lint: "Lint", format: "Format", build: "Build" };
 
-/** What got past a lint rule was always to obey it, which its message says better. */
-export const trapLine = ({
-  kind,
-  problem,
-  remedy,
-}: Pick<Trap, "problem" | "remedy"> & Partial<Pick<Trap, "kind">>): string =>
-  inert(kind === "lint" ? problem : `${problem} ${remedy}`, 500);
+/** With no example, all that is known to get past a lint rule is to obey it, which its message says better. */
+export const trapLine = ({ problem, remedy }: Pick<Trap, "problem" | "remedy">): string =>
+  inert(remedy.startsWith(LINT_PASSED) ? problem : `${problem} ${remedy}`, 500);
 
 /** With how often it was asked for in this project, if it is a habit there. */
 export function habitLine({ text, task, sessions, local }: HabitSummary, project?: string): string {

@@ -7,6 +7,8 @@ import { readErrorLines } from "../../steps/output/errors";
 import { outputLines } from "../../steps/output/lines";
 import { isWithin, resolvePath } from "../../steps/paths";
 import type { Step } from "../../steps/step";
+import type { ChangedLine } from "./digest";
+import { changedLines } from "./lint-fixes";
 
 const MAX_COMMAND_CHARS = 2000;
 /** What a shell says of a command that it would not run. The rest of the line may still exit with 0. */
@@ -16,15 +18,21 @@ const SHELL_COMPLAINT = /^(?:\(eval\)|\w*sh):(?:\d+:| line \d+:)? .{1,200}/m;
 export class Work {
   /** Empty if the call may have printed a secret. */
   readonly errorLines: string[];
+  /** For a linter that failed, the lines of its output. */
+  readonly findings?: string[];
+  readonly changes: ChangedLine[] = [];
   private readonly call: ToolCall;
   private parts?: { commands: string[][]; runs: Invocation[] };
 
   constructor(
     readonly step: Step,
     call: ToolCall,
+    followsLint = false,
   ) {
     this.call = { ...call, input: step.kind === "edit" ? {} : call.input, output: "" };
     this.errorLines = this.errorLinesIn(call);
+    if (failedLint(step) && this.errorLines.length > 0) this.findings = outputLines(call.output);
+    if (followsLint && step.edits) this.changes = readIntent(call, "").edits.flatMap(changedLines);
   }
 
   /** The words of each simple command, as they were typed. */
@@ -61,6 +69,9 @@ export class Work {
     return [...(complaint && this.commands.length > 0 ? [complaint] : []), ...(failure ? [failure.line] : [])];
   }
 }
+
+export const lints = ({ checks = [] }: Step): boolean => checks.some(({ kind }) => kind === "lint");
+export const failedLint = (step: Step): boolean => step.failure !== undefined && lints(step);
 
 export const shellComplaint = (output: string): string | undefined => SHELL_COMPLAINT.exec(output.slice(0, 2000))?.[0];
 
