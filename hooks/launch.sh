@@ -3,8 +3,8 @@
 #
 #   sh launch.sh ROLE BUNDLE [ARGUMENT...]
 #
-# With no Node to be found, a `hook` says so once, a `command` fails, and the other roles say nothing. This runs before
-# every hook, so its usual path starts no other program. It ends in `exec`, so that the hook's parent is the client.
+# With no Node to be found, a `hook` or `step` says so once, a `command` fails, and other roles say nothing. This runs
+# before every hook, so its usual path starts no other program. It ends in `exec`, so that the hook's parent is the client.
 role=$1
 shift
 here=${0%/*}
@@ -14,12 +14,28 @@ node=
 
 case $role in after-* | before-*) . "$here/gate.sh" ;; esac
 
+# A `step` hook lives for milliseconds. These flags spare it the garbage collector, and the optimising of regular
+# expressions that run once. A Node that lacked one would not start, so each is asked first, and known by its date.
+start() {
+  flags=
+  if [ "$role" = step ] && [ -w "$notes" ]; then
+    if [ ! -f "$notes/.flags" ] || [ "$node" -nt "$notes/.flags" ] || [ "$node" -ot "$notes/.flags" ]; then
+      flags="--min-semi-space-size=4 --no-regexp-optimization --no-regexp-tier-up"
+      "$node" $flags -e 0 </dev/null >/dev/null || flags=
+      echo "$flags" >"$notes/.flags" && command -p touch -r "$node" "$notes/.flags"
+    else
+      read -r flags <"$notes/.flags"
+    fi
+  fi 2>/dev/null
+  exec "$node" $flags "$@"
+}
+
 # From `attractor install`: the Node that ran it, and the store if that is not the usual one.
 [ -f "$here/installed.sh" ] && . "$here/installed.sh"
-[ -x "$node" ] && exec "$node" "$@"
+[ -x "$node" ] && start "$@"
 
 [ -f "$notes/.node" ] && IFS= read -r node <"$notes/.node"
-[ -x "$node" ] && exec "$node" "$@"
+[ -x "$node" ] && start "$@"
 
 # Sets $node to the program behind a candidate, which may be a shim. It is asked from outside the project, where a
 # shim could choose an old version, or download one.
@@ -60,7 +76,7 @@ if search; then
     printf '%s\n' "$node" >"$notes/.node"
     command -p rm -f "$notes/.told-of-node"
   fi 2>/dev/null
-  exec "$node" "$@"
+  start "$@"
 fi
 
 problem="found no Node 20.19 or later"
@@ -70,7 +86,7 @@ if [ "$role" = command ]; then
 fi
 command -p cat >/dev/null 2>&1
 # With -C, only one of several hooks that start together can make the file.
-if [ "$role" = hook ] && (set -C && : >"$notes/.told-of-node") 2>/dev/null; then
+if { [ "$role" = hook ] || [ "$role" = step ]; } && (set -C && : >"$notes/.told-of-node") 2>/dev/null; then
   echo "{\"systemMessage\":\"AttractorFlow $problem, and is off until one is installed.\"}"
 fi
 exit 0

@@ -16,15 +16,18 @@ export function precompile(bundle) {
   const name = `${basename(bundle, ".js")}.${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
   writeFileSync(join(dirname(bundle), `${name}.cjs`), source);
   writeFileSync(join(dirname(bundle), `${name}.v8`), compile(source));
+  // V8 also refuses bytecode made under other flags. The first run with those of hooks/launch.sh fills this file.
+  writeFileSync(join(dirname(bundle), `${name}.flags.v8`), "none");
   writeFileSync(
     bundle,
     `${shebang}const { readFileSync } = require("node:fs");
 const path = __dirname + "/${name}";
 const source = readFileSync(path + ".cjs", "utf8");
+const bytecode = path + (process.execArgv.includes("--no-regexp-tier-up") ? ".flags.v8" : ".v8");
 let cachedData;
-try { cachedData = readFileSync(path + ".v8"); } catch {}
+try { cachedData = readFileSync(bytecode); } catch {}
 const script = new (require("node:vm").Script)(source, { filename: __filename, cachedData });
-if (script.cachedDataRejected) try { require("./bytecode.js").renew(path + ".v8", source); } catch {}
+if (script.cachedDataRejected) try { require("./bytecode.js").renew(bytecode, source); } catch {}
 script.runInThisContext()(exports, require, module, __filename, __dirname);
 `,
   );

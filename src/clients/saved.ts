@@ -9,6 +9,7 @@ import { listDir, readHead, readText } from "../files/files";
 import { projectOf } from "../files/projects";
 import type { Client } from "./client";
 import { CLIENTS } from "./clients";
+import { callingSessionIds } from "./surroundings";
 
 /** A session's own file, and those of its subagents. */
 export interface SessionFiles {
@@ -132,4 +133,7 @@ export function findSavedById(id: string): SessionFiles[] {
 }
 
 /** The ids of the sessions that some client is still running. */
-export const runningSessions = (): string[] => CLIENTS.flatMap(({ saved }) => saved.running?.() ?? []);
+export const runningSessions = (): string[] => [
+  ...callingSessionIds(),
+  ...CLIENTS.flatMap(({ saved }) => saved.running?.() ?? []),
+];

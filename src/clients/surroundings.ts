@@ -1,5 +1,5 @@
 // The client that this process was started by, if any.
-import { projectDir, sessionId } from "./claude-code/environment";
+import { isStartedByClient, projectDir, sessionId } from "./claude-code/environment";
 import { hooks } from "./claude-code/hooks";
 import { runningClient, runningClients } from "./claude-code/running";
 import { sessionId as codexSessionId } from "./codex/environment";
@@ -26,3 +26,7 @@ export function followClientSession(): () => string | undefined {
   const pid = (runningClient(process.ppid) ? undefined : find()) ?? process.ppid;
   return () => (id &&= runningClient(pid)?.sessionId ?? id);
 }
+
+/** The sessions whose agent started this process. They are running, even if a sandbox hides the client from us. */
+export const callingSessionIds = (): string[] =>
+  surroundingSessionIds().filter((id) => id === codexSessionId() || isStartedByClient());

@@ -6,7 +6,8 @@ import type { AgentEvent } from "../events/events";
 const hasCommand = (event: AgentEvent) => event.type === "batch" && event.calls.some(({ input }) => input.command);
 
 export async function withQuickPatterns<T>(events: AgentEvent[], work: () => Promise<T>): Promise<T> {
-  if (!events.some(hasCommand)) return work();
+  // hooks/launch.sh has seen to it, where there is a shell.
+  if (process.execArgv.includes("--no-regexp-tier-up") || !events.some(hasCommand)) return work();
   const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
   setFlagsFromString("--no-regexp-optimization --no-regexp-tier-up --no-parallel-scavenge");
   try {

@@ -1,4 +1,5 @@
 // What is known about a session, from what is stored. It never loads the model.
+import { callingSessionIds } from "../clients/surroundings";
 import { isRunning } from "../files/processes";
 import { problemsOf, type Session } from "../monitor/problems";
 import { currentRegime, latestLambda, latestReturnDistance } from "../monitor/readings";
@@ -27,7 +28,7 @@ export function sessionStatus(session: Session, window: number) {
   const { sessionId, project, updatedAt, run } = session.main;
   const main = agentStatus(session.main, window);
   const { agentId: _, agentType: __, ...summary } = main;
-  const isGone = run.pid !== undefined && !isRunning(run.pid);
+  const isGone = run.pid !== undefined && !isRunning(run.pid) && !callingSessionIds().includes(run.id ?? "");
   return {
     sessionId,
     project,

@@ -15,7 +15,7 @@ export const LAUNCH_SCRIPT = "hooks/launch.sh";
 export const LOCATIONS = "dist/locations.js";
 
 /** What to do if there is no Node, and when none is needed; see hooks/launch.sh and hooks/gate.sh. */
-export type Role = "command" | "hook" | "silent-hook" | "after-call" | "after-failure" | "before-patch";
+export type Role = "command" | "hook" | "step" | "silent-hook" | "after-call" | "after-failure" | "before-patch";
 
 export interface Invocation {
   command: string;

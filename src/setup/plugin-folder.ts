@@ -13,7 +13,7 @@ export type Files = Map<string, string | Buffer>;
 const LIST = ".attractorflow-files";
 const DRAFT = /\.\d+(?:-\w+)?\.draft$/;
 /** What hooks/launch.sh writes beside itself. */
-export const LAUNCH_NOTES = ["hooks/.node", "hooks/.told-of-node", "hooks/.calls", "hooks/.patching"];
+export const LAUNCH_NOTES = ["hooks/.node", "hooks/.told-of-node", "hooks/.flags", "hooks/.calls", "hooks/.patching"];
 
 /** What release 0.1.0 staged, without a list. */
 const UNLISTED = [

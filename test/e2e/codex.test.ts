@@ -141,6 +141,14 @@ test.each([
   expect(await verdict(job)).toEqual(["unfinished"]);
 });
 
+test("from inside its sandbox, the agent finds its own run under way", async () => {
+  const check = (command) => shell(`"$HOME/.local/bin/attractor" ${command} --check`, { yield_time_ms: 30_000 });
+  const job = await exec([shell("cat sum.js"), check("status"), check("replay"), "Done."], {
+    sandbox: "workspace-write",
+  });
+  expect(job.requests.at(-1).match(/(?<=exited with code )\d+/g)).toEqual(["0", "0", "0"]);
+});
+
 test("a subagent is steered on its own trajectory", async () => {
   const main = [
     call("spawn_agent", { task_name: "tester", message: "Run the test." }, "collaboration"),

@@ -1,5 +1,5 @@
 // The installed hooks that start Node only when there may be work for it, and the bytecode that they start it with.
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { attractor, run } from "../support/run";
@@ -51,11 +51,25 @@ test("a failure is passed on whole, unless its text shows the exit code", async 
   expect(await given("after-failure", other)).toBe(other);
 });
 
+test("a Node that is replaced in place by one that lacks our flags is started without them", async () => {
+  const node = inStore("node");
+  write(inStore("plugin/hooks/installed.sh"), "node=$HOME/.attractorflow/node\n");
+  write(inStore("flags.js"), "console.log(process.execArgv.length > 0)");
+  const twice = async () => [await launch("step", inStore("flags.js")), await launch("step", inStore("flags.js"))];
+  const printed = (stdout) => Array(2).fill({ code: 0, stdout, stderr: "" });
+  write(node, `#!/bin/sh\nexec ${process.execPath} "$@"\n`, 0o755);
+  expect(await twice()).toEqual(printed("true\n"));
+  write(node, `#!/bin/sh\ncase $1 in --*) echo bad option >&2; exit 9 ;; esac\nexec ${process.execPath} "$@"\n`);
+  // Package managers give a file the date on which it was built.
+  utimesSync(node, 1, 1);
+  expect(await twice()).toEqual(printed("false\n"));
+});
+
 test("bytecode from another Node is replaced once, and the copy is not stale for that", async () => {
   const dist = inStore("plugin/dist");
   const bytecode = join(
     dist,
-    readdirSync(dist).find((name) => /^hooks-claude-code\..*\.v8$/.test(name)),
+    readdirSync(dist).find((name) => /^hooks-claude-code\.\w+\.v8$/.test(name)),
   );
   write(bytecode, "from another version of V8");
   const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "Fix the cart" });

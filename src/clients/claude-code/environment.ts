@@ -9,6 +9,8 @@ export const projectDir = (): string | undefined => process.env.CLAUDE_PROJECT_D
 
 export const sessionId = (): string | undefined => process.env.CLAUDE_CODE_SESSION_ID || undefined;
 
+export const isStartedByClient = (): boolean => process.env.CLAUDECODE === "1";
+
 /** Whether the client was started for a job under `claude -p` or the SDK, with nobody at the keyboard. */
 export const isHeadless = (entrypoint = process.env.CLAUDE_CODE_ENTRYPOINT): boolean =>
   /^sdk|github-action/.test(entrypoint ?? "");

@@ -20,8 +20,14 @@ const COPIED = [
 const MANIFEST = ".claude-plugin/plugin.json";
 const HOOKS = "hooks/hooks.json";
 
-/** The user sees what a blocking hook says at these events. An async hook's message would go to the model. */
-const SEEN_BY_USER = ["SessionStart", "UserPromptSubmit", "PostToolBatch", "Stop"];
+/** The user sees what a `hook` or `step` says. At other events, a blocking hook must be silent. */
+const ROLES: Record<string, Role> = {
+  SessionStart: "hook",
+  UserPromptSubmit: "step",
+  PostToolUseFailure: "after-failure",
+  PostToolBatch: "step",
+  Stop: "hook",
+};
 
 interface Start {
   command: string;
@@ -52,11 +58,7 @@ export function packageFiles(patterns = COPIED): [name: string, contents: Buffer
   return names.map((name) => [name, readFileSync(join(packageDir(), name))]);
 }
 
-function roleOf(event: string, { async }: Hook): Role {
-  if (async) return "after-call";
-  if (event === "PostToolUseFailure") return "after-failure";
-  return SEEN_BY_USER.includes(event) ? "hook" : "silent-hook";
-}
+const roleOf = (event: string, { async }: Hook): Role => (async ? "after-call" : (ROLES[event] ?? "silent-hook"));
 
 /** `start` says how a hook's bundle is run. */
 export function pluginFiles(start: (bundle: string, role: Role) => Start, extra: [string, string | Buffer][]): Files {

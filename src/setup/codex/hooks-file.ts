@@ -33,10 +33,10 @@ export function ourGroups(): Record<string, Group> {
   const embedder = { ...hook(EMBEDDER, "after-call", 60), async: true };
   return {
     SessionStart: { hooks: [hook(BUNDLE, "hook")] },
-    UserPromptSubmit: { hooks: [hook(BUNDLE, "hook")] },
+    UserPromptSubmit: { hooks: [hook(BUNDLE, "step")] },
     // An agent whose patches keep failing fires no other hook.
     PreToolUse: { matcher: "^apply_patch$", hooks: [hook(BUNDLE, "before-patch")] },
-    PostToolUse: { hooks: [quiet, embedder] },
+    PostToolUse: { hooks: [hook(BUNDLE, "step"), embedder] },
     Stop: { hooks: [quiet] },
     SubagentStop: { hooks: [quiet] },
     Interrupt: { hooks: [brief] },
