@@ -41,11 +41,11 @@ type Answer = { value?: Vector | boolean; error?: string };
 /** A thread has to start and compile everything again, which less input does not pay for. */
 const BYTES_PER_THREAD = 4_000_000;
 /** Each thread has a heap of its own, and together they must stay small. */
-const MAX_THREADS = 5;
+const MAX_THREADS = 4;
 /** Threads wait for a caller that is this many sessions behind, which frees a core for it and bounds the memory. */
 const MAX_AHEAD = 48;
 /** Nearly all that a thread makes is soon dropped, and costs nothing to collect if it never leaves the young heap. */
-const LIMITS = { maxYoungGenerationSizeMb: 96 };
+const YOUNG_MB_IN_ALL = 96;
 
 /**
  * V8 optimises warm code on cores that it takes to be spare. With all of them busy, that took a quarter of the time, so
@@ -120,11 +120,12 @@ async function* inThreads<Result>(
   finished: (index: number) => void,
 ): AsyncGenerator<Outcome<Result>> {
   optimiseLess();
+  const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_MB_IN_ALL / threads };
   const outcomes = new Map<number, Outcome<Result>>();
   let failure: unknown;
   let wake = () => {};
   const workers = Array.from({ length: threads }, () => {
-    const worker = new Worker(__filename, { workerData: assignment, resourceLimits: LIMITS });
+    const worker = new Worker(__filename, { workerData: assignment, resourceLimits });
     worker.on("message", async (message: Message<Result>) => {
       if ("embed" in message) return worker.postMessage(await answer(model, message.embed));
       outcomes.set(message.index, message.outcome);

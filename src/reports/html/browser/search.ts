@@ -29,7 +29,7 @@ async function linesOf({ agents }: SessionReport, position: number): Promise<Lin
 }
 
 /** The sessions that have every word, each with the step that has those which its summary lacks. */
-export function useSearch(sessions: SessionReport[], query: string): Map<SessionReport, StepMatch | undefined> {
+export function useSearch(sessions: SessionReport[], query: string) {
   const summaries = useMemo(() => sessions.map(summaryOf), [sessions]);
   const [lines, setLines] = useState<Line[][]>();
   const needsLines = query !== "" && !lines;
@@ -37,7 +37,7 @@ export function useSearch(sessions: SessionReport[], query: string): Map<Session
     if (needsLines) Promise.all(sessions.map(linesOf)).then(setLines);
   }, [needsLines, sessions]);
 
-  return useMemo(() => {
+  const matches = useMemo(() => {
     const words = query.toLowerCase().split(/\s+/);
     const found = new Map<SessionReport, StepMatch | undefined>();
     for (const [i, session] of sessions.entries()) {
@@ -49,4 +49,5 @@ export function useSearch(sessions: SessionReport[], query: string): Map<Session
     }
     return found;
   }, [sessions, summaries, lines, query]);
+  return { matches, isPartial: needsLines };
 }

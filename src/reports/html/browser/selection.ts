@@ -31,12 +31,18 @@ export interface Selection extends Choice {
 /** Of the session at this position in the report. None if the page had no room for its steps. */
 export async function loadDetails(position: number): Promise<AgentDetail[]> {
   const block = document.getElementById(`steps-${position}`);
-  let json = block?.textContent ?? "[]";
-  if (block?.getAttribute("type") === "application/gzip") {
-    const packed = new Blob([Uint8Array.from(atob(json), (character) => character.charCodeAt(0))]);
-    json = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  }
-  return JSON.parse(json);
+  const text = block?.textContent ?? "[]";
+  return JSON.parse(block?.getAttribute("type") === "application/gzip" ? await unpack(text) : text);
+}
+
+/** Not through a Blob, which goes by way of another process: a search unpacks thousands. */
+async function unpack(base64: string): Promise<string> {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const { readable, writable } = new DecompressionStream("gzip");
+  const writer = writable.getWriter();
+  const [text] = await Promise.all([new Response(readable).text(), writer.write(bytes), writer.close()]);
+  return text;
 }
 
 export async function loadAgents(session: SessionReport, position: number): Promise<AgentData[]> {

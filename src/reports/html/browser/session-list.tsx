@@ -27,7 +27,7 @@ interface Props {
 }
 
 export function SessionList({ data: { sessions, traps, habits }, filter, change }: Props) {
-  const matches = useSearch(sessions, filter.q);
+  const { matches, isPartial } = useSearch(sessions, filter.q);
   const projects = [...new Set(sessions.map(({ project }) => project))].filter(Boolean).sort();
   const lesson = [...traps, ...habits].find(({ id }) => id === filter.lesson);
   const found = sessions
@@ -79,7 +79,8 @@ export function SessionList({ data: { sessions, traps, habits }, filter, change 
           </button>
         </p>
       )}
-      {found.length === 0 && (
+      {isPartial && <p class="lead">Searching the steps…</p>}
+      {found.length === 0 && !isPartial && (
         <p class="lead">
           Nothing matches. Search looks at titles, ids, dates, findings, your requests, commands, paths and errors.
         </p>
