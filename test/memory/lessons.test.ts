@@ -198,9 +198,9 @@ describe("traps", () => {
     [
       "the line alone, if they do not",
       (name) => `except ${name}Error: skip()`,
-      /A line that had to be changed: `except: skip\(\)`\.$/,
+      /It rejected this line, for example: `except: skip\(\)`\.$/,
     ],
-    ["the line alone, if it became several", () => "except OSError:\n    skip()", /A line that had to be changed/],
+    ["the line alone, if it became several", () => "except OSError:\n    skip()", /It rejected this line/],
   ])("a lint trap shows %s", async (_, fixed, line) => {
     const steps = (name) => [
       fail("ruff check .", "a.py:4:1: E722 Do not use bare `except`\n  |\n4 | except: skip()\n  | ^^^^^^ E722"),

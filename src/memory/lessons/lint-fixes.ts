@@ -47,5 +47,7 @@ export function exampleText(examples: ChangedLine[]): string | undefined {
   const agreeing = (word: string) => latest.filter(({ added }) => added.includes(word)).length;
   const usual = latest.find(({ added }) => added.some((word) => agreeing(word) > Math.max(1, latest.length / 3)));
   if (usual?.after) return `For example, ${code(usual.before, MAX_CHARS)} became ${code(usual.after, MAX_CHARS)}`;
-  return latest[0] && `A line that had to be changed: ${code(latest[0].before, MAX_CHARS)}`;
+  // A line that only opens a block does not show what is wrong inside it.
+  const whole = latest.find(({ before }) => !/[{:]$/.test(before));
+  return whole && `It rejected this line, for example: ${code(whole.before, MAX_CHARS)}`;
 }

@@ -3,7 +3,7 @@
 const COMPARED = 30;
 /** So much of a message says what the rule wants, and what follows its first name is detail. */
 const ENOUGH_CHARS = 40;
-const WORD = /`[^`]*`|[^\s(),]+/g;
+const WORD = /[^\s(),:`"]+/g;
 
 /** The commonest kind of message, with "…" for each word that most of its kind lack. `messages` are oldest first. */
 export function usualMessage(messages: string[]): string {
@@ -16,7 +16,10 @@ export function usualMessage(messages: string[]): string {
   if (!usual) return "";
 
   const isUsual = (word: string) => usual.alike.filter((words) => words.has(word)).length * 2 > usual.alike.length;
-  const masked = usual.message.replace(WORD, (word) => (isUsual(word) ? word : "…")).replace(/…(?:,? …)+/g, "…");
+  const masked = usual.message
+    .replace(WORD, (word) => (isUsual(word) ? word : "…"))
+    .replace(/…(?:[\s,:/]+…)+/g, "…")
+    .replace(/([`"])…\1/g, "…");
   const detail = masked.indexOf("…", ENOUGH_CHARS);
   return detail < 0 ? masked : masked.slice(0, detail + 1);
 }
