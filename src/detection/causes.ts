@@ -56,7 +56,8 @@ function isOwn(printed: string, edited: string): boolean {
 function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
   const edited = editedFiles(changesIn(evidence, context)).filter((path) => !isTestFile(path));
   const allEdited = editedFiles(context.steps);
-  const ran = context.steps.flatMap(({ kind, files = [] }) => (kind === "run" ? files : [])).reverse();
+  const runs = evidence.steps.at(-1)?.kind === "run" ? context.steps.filter(({ kind }) => kind === "run") : [];
+  const ran = runs.flatMap(({ files = [] }) => files).reverse();
   for (const path of edited) {
     // If a traceback has been through the edited file itself, that is the copy that runs.
     if (context.steps.some((step) => step.kind === "run" && step.files?.includes(path) && step.failure)) continue;
@@ -68,7 +69,8 @@ function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
       return !allEdited.includes(other) && other.startsWith("/") && !isOwn(other, path) && names.length >= 2;
     });
     if (copy) {
-      const text = `The output names ${code(copy, 120)}, which is not the file that you edited. It is worth checking which copy is loaded.`;
+      const step = runs.findLast(({ files }) => files?.includes(copy))?.n;
+      const text = `Step ${step} names ${code(copy, 120)}, but you edited ${code(path, 120)}. It is worth checking which copy is loaded.`;
       return { text, boost: BOOST.copy };
     }
     const built = context.last.files?.find(

@@ -1,4 +1,5 @@
 // How steers and problems name what they are about.
+import type { FileEdit } from "../steps/input/edits";
 import { isScratchName } from "../steps/paths";
 import type { Step } from "../steps/step";
 import { clipMiddle, code, count, quote } from "../text/text";
@@ -11,44 +12,60 @@ function pathEnd(path: string): string {
 
 export const shortPath = (path: string): string => code(pathEnd(path), 60);
 
+/** Variables and folders are the first to go, so that the program stays. */
+function shortCommand(label: string): string {
+  if (label.length <= 80) return label;
+  return clipMiddle(label.replace(/^(?:\w+=\S* )+/, "… ").replace(/(?<!\S)(["']?)\/\S{20,}\/(?=\S)/g, "$1…/"), 80);
+}
+
 /** A call, as its command or as its tool and subject. */
 export function named({ kind, tool, label, folder }: Pick<Step, "kind" | "tool" | "label" | "folder">): string {
-  if (folder !== undefined) return code(clipMiddle(label.replace(/(?<!\S)(["']?)\/\S{30,}\/(?=\S)/g, "$1…/"), 80));
+  if (folder !== undefined) return code(shortCommand(label));
   const subject = kind === "edit" || kind === "read" ? pathEnd(label) : label;
   return code(label.startsWith("{") ? tool : `${tool} ${subject}`, 70);
 }
 
-/** The call that these steps all made, or else how many they are and the latest. */
+/** "3 runs of `npm test`", or "3 commands, most recently `npm test`," if they differ. */
 export function namedAll(steps: Step[], last: Step): string {
-  if (steps.every(({ call }) => call === last.call)) return named(last);
-  return `${steps.length} ${last.kind === "run" ? "commands" : "calls"}, most recently ${named(last)},`;
+  const isRun = last.kind === "run";
+  if (isRun && steps.every(({ call }) => call === last.call)) return `${steps.length} runs of ${named(last)}`;
+  return `${steps.length} ${isRun ? "commands" : "calls"}, most recently ${named(last)},`;
 }
 
 export const times = (n: number): string => ["", "once", "twice"][n] ?? `${n} times`;
 
 /** "edited `src/auth.ts` 3 times", "made 3 edits" or "made 3 changes". Scripts on the side count only if they are all. */
 export function madeChanges(all: Step[]): string {
-  const lasting = all.filter(({ edits }) => !edits?.every(({ path }) => isScratchName(path)));
-  const changes = lasting.length > 0 ? lasting : all;
+  const isTidying = ({ operation, cosmetic }: FileEdit) => operation === "delete" && cosmetic;
+  const made = all.filter(({ edits }) => !edits?.every(isTidying));
+  const lasting = made.filter(({ edits }) => !edits?.every(({ path }) => isScratchName(path)));
+  const changes = [lasting, made].find(({ length }) => length > 0) ?? all;
   const files = new Set(changes.flatMap(({ edits }) => edits?.map(({ path }) => path) ?? "."));
   const [file = "."] = files;
   const onlyEdits = changes.every(({ edits }) =>
     edits?.some(({ operation }) => operation === "change" || operation === "write"),
   );
   if (onlyEdits && files.size === 1 && file !== ".") return `edited ${shortPath(file)} ${times(changes.length)}`;
-  return `made ${count(changes.length, onlyEdits ? "edit" : "change")}${lasting.length < all.length && lasting.length > 0 ? ", apart from scratch files" : ""}`;
+  return `made ${count(changes.length, onlyEdits ? "edit" : "change")}${changes.length < made.length ? ", apart from scratch files" : ""}`;
 }
 
 /** The end of a sentence: a colon and the quoted line, or a full stop if there is none. */
 export const quoting = (line: string | undefined, limit = 180): string =>
   line ? `: ${quote(clipMiddle(line, limit), limit)}.` : ".";
 
-/** A sentence with the latest error that these steps show. A filter may have left the last with only its totals. */
+/** A sentence with the latest error that these steps show. A filter may have left the last with only totals and names. */
 export function latestError(steps: Step[]): string {
-  const step = steps.findLast(({ failure }) => failure?.line && failure.errors.length > 0);
+  const telling = steps.filter(errorAt);
+  const step = telling.findLast(({ failure }) => !failure?.heading) ?? telling.at(-1);
   if (!step) return "";
-  return ` ${step === steps.at(-1) ? "The latest error is" : `Step ${step.n} showed`}${quoting(step.failure?.line)}`;
+  return step === steps.at(-1) && !step.failure?.heading
+    ? ` The latest error is${quoting(step.failure?.line)}`
+    : ` ${errorAt(step)}`;
 }
+
+/** A sentence, or nothing if the step showed no more than totals. */
+export const errorAt = ({ n, failure }: Step): string =>
+  failure?.line && failure.errors.length > 0 ? `Step ${n} showed${quoting(failure.line)}` : "";
 
 /** "steps 4, 6, 8", or "9 steps from 4 to 20" when a list would be long. */
 export function stepList(steps: number[]): string {

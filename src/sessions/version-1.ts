@@ -6,6 +6,7 @@ import type { RecordedStep, Trajectory } from "../monitor/trajectory";
 import { safeLine } from "../redaction/safe-line";
 import type { EvidenceKind } from "../settings/evidence-kinds";
 import type { CheckKind } from "../steps/input/checks";
+import { hashError } from "../steps/output/lines";
 import type { FailedStep, StepKind } from "../steps/step";
 
 interface OldStep extends Omit<RecordedStep, "kind" | "failure" | "counts"> {
@@ -16,7 +17,7 @@ interface OldStep extends Omit<RecordedStep, "kind" | "failure" | "counts"> {
   query?: string;
   check?: CheckKind;
   passed?: true;
-  failure?: { keys: number[]; size: number; line: string };
+  failure?: { size: number; line: string };
   counts?: { failed: number; passed: number; skipped: number };
   measure?: RecordedStep["score"];
   edit?: { removed: number; added: number };
@@ -49,6 +50,7 @@ const KINDS: Record<string, EvidenceKind> = {
 
 export function fromVersion1(fields: object): Trajectory {
   const { stopped, claim, claimTold, halted, ...old } = fields as OldTrajectory;
+  const stepOf = (step: OldStep) => convertStep(step, old.project ?? "");
   const steps = old.steps.map(stepOf);
   const run = newRun(1, old.startedAt);
   for (const step of steps) addStep(run, step, [], old.agentId);
@@ -90,7 +92,7 @@ export function fromVersion1(fields: object): Trajectory {
 }
 
 /** The start of each output was kept then, and is dropped now. */
-function stepOf(old: OldStep): RecordedStep {
+function convertStep(old: OldStep, folder: string): RecordedStep {
   const { kind, excerpt, prints, file, query, check, passed, failure, counts, measure, edit, ...same } = old;
   let outcome: RecordedStep["outcome"] = passed || kind !== "run" ? "ok" : "unknown";
   if (failure) outcome = "failed";
@@ -101,12 +103,12 @@ function stepOf(old: OldStep): RecordedStep {
     outcome,
     label: safeLine(old.label, 160, old.label === file),
     action: old.call,
-    folder: kind === "run" ? "" : undefined,
+    folder: kind === "run" ? folder : undefined,
     text: kind === "state" || edit ? safeLine(excerpt, 1200) : undefined,
     files: file && !edit ? [file] : undefined,
     edits: file && edit ? [{ path: file, operation: "change", removed: edit.removed, added: edit.added }] : undefined,
-    checks: check && [{ kind: check, key: old.call, folder: "", variables: 0, toolchain: "", targets: [] }],
-    failure: failure && { errors: failure.keys, size: failure.size, line: safeLine(failure.line, 200) },
+    checks: check && [{ kind: check, key: old.call, folder, variables: 0, toolchain: "", targets: [] }],
+    failure: failure && { errors: [hashError(failure.line)], size: failure.size, line: safeLine(failure.line, 200) },
     counts: counts && { ...counts, unit: check === "test" ? "tests" : "errors" },
     score: measure,
   };

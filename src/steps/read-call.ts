@@ -148,8 +148,10 @@ export function readCall(call: ToolCall, { n, batch, at, folders, earlier, goal,
 
 /** The start of a call's output, fit to quote. It is worked out only when a steer needs it, and is not kept. */
 export function outputSample(call: ToolCall): string {
-  if (isSecret(readIntent(call, ""))) return "";
-  const lines = outputLines(call.output).filter((line) => /[\p{L}\d]/u.test(line));
+  const intent = readIntent(call, "");
+  if (isSecret(intent)) return "";
+  // Some terminals echo the command.
+  const lines = outputLines(call.output).filter((line) => line !== intent.command?.trim() && /[\p{L}\d]/u.test(line));
   return lines.length <= 3 ? quotable(lines.join(" ")) : "";
 }
 

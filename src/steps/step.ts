@@ -32,6 +32,8 @@ export interface Failure {
   size: number;
   /** The line to quote. */
   line: string;
+  /** That line only names a test, and does not say what went wrong. */
+  heading?: true;
   /** Hash of that line without its names and numbers, which is the same for each wrong guess at a name. */
   complaint?: number;
   kind?: ErrorKind;

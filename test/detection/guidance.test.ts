@@ -11,7 +11,7 @@ test("three steers, each firmer and a cooldown apart, and then silence", async (
     [17, 3],
   ]);
   expect(steers[0].text).toContain(
-    "You edited `src/cart.ts` twice, and `npm test` has failed 3 times with the same error",
+    "You edited `src/cart.ts` twice, and 3 runs of `npm test` have failed with the same error",
   );
   expect(steers[0].text).toContain('"AssertionError: totals went wrong"');
   expect(steers[1].text).toContain("explorer-agent");
@@ -25,7 +25,7 @@ test("an error is called the same only if every step gave it, and a command is n
   const first = async (run) => (await play(run)).steers[0].text;
   const runs = (make) => times(5, (i) => [attempt(i), make(i)]);
   const partly = await first(runs((i) => tests([`${"abcde"[i]} case`, "tax", "totals"])));
-  expect(partly).toContain("partly in the same way. The latest error is");
+  expect(partly).toContain("have failed in much the same way. The latest error is");
   expect(await first(runs((i) => failed(`./build ${i}`, "error: no target")))).toContain(
     "3 commands, most recently `./build 2`,",
   );

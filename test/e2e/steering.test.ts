@@ -52,7 +52,7 @@ test("a test that keeps failing brings guidance into the next request, and the s
   const api = await scriptedApi([...loop(3), "I am stuck."]);
   const { sessionId } = await runSession(api, "Make the sum test pass", { pluginDir: ROOT, cwd });
   expect(steered(api.requests)).toEqual([6]);
-  expect(api.requests[6].text).toContain("twice, and `node --test sum.test.js` has failed 3 times");
+  expect(api.requests[6].text).toContain("twice, and 3 runs of `node --test sum.test.js` have failed");
 
   await expect
     .poll(async () => (await attractorJson(["status"], { cwd })).pending, { timeout: 60_000, interval: 300 })

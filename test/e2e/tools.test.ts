@@ -41,7 +41,7 @@ test("an automatic checkpoint is named in a DIVERGING steer, and the agent resto
     () => vi.waitUntil(() => checkpointsOf(cwd).length, 60_000).then(() => bash("ls")),
     ...[1, 2, 3, 4].flatMap(breaking),
     async ({ text }) => {
-      offered = /DIVERGING.*edited since: `[^`]*cart.js`.*`attractor restore (\w+)`/.exec(text)?.[1];
+      offered = /DIVERGING.*`[^`]*cart.js`.*`attractor restore (\w+)`/.exec(text)?.[1];
       fromOutside = await attractor(["restore", offered, "--yes"], { cwd });
       return bash(`node "${CLI}" restore ${offered} --yes`);
     },

@@ -21,8 +21,6 @@ import { bindingFile, inNewProcess, ownCache, realFolder, weightsFile, withBundl
 import { scratchDir } from "../support/scratch";
 import { serve } from "../support/serve";
 
-// Nothing listens on this port.
-const OFFLINE = "http://127.0.0.1:2";
 const tarballs = {};
 const scriptMark = join(scratchDir(), "script-ran");
 
@@ -41,12 +39,13 @@ beforeAll(() => {
   }
 });
 
-beforeEach(() => {
+beforeEach(async () => {
+  const offline = await serve((request) => request.socket.destroy());
   for (const name of Object.keys(process.env)) {
     if (/^(npm_config_|hf_|https?_proxy$|no_proxy$)/i.test(name)) vi.stubEnv(name, undefined);
   }
-  vi.stubEnv("HF_ENDPOINT", OFFLINE);
-  writeFileSync(join(process.env.HOME, ".npmrc"), `registry=${OFFLINE}`);
+  vi.stubEnv("HF_ENDPOINT", offline);
+  writeFileSync(join(process.env.HOME, ".npmrc"), `registry=${offline}`);
 });
 afterEach(vi.unstubAllEnvs);
 
@@ -170,7 +169,7 @@ describe.each([
     expect(modelInstalled()).toBe(false);
   }
 
-  test("cannot be reached", () => expectCleanFailure("ECONNREFUSED"));
+  test("cannot be reached", () => expectCleanFailure("(?:closed|hang up)"));
 
   test("answers with an error", async () => {
     await start(refused);
@@ -260,7 +259,7 @@ describe("ensureModel", () => {
 
   test("warns in one line when offline, and lets the command go on", async () => {
     ownCache([]);
-    const warning = /^attractor: going on without vectors: .*ECONNREFUSED.*`attractor install`\n$/;
+    const warning = /^attractor: going on without vectors: .*(?:closed|hang up).*`attractor install`\n$/;
     expect(await ensure()).toEqual({ code: 0, stdout: "false\n", stderr: expect.stringMatching(warning) });
   });
 });

@@ -75,7 +75,7 @@ test("without persistence the hooks steer from the transcript, whether or not it
   const transcript_path = saveTranscript(run.slice(0, -1));
   const payload = batchPayload([{ id: "toolu_5", ...run.at(-1) }], { transcript_path });
   const lagging = await hook(payload, options);
-  expect(lagging.hookSpecificOutput.additionalContext).toContain("3 times");
+  expect(lagging.hookSpecificOutput.additionalContext).toContain("3 runs");
   appendFileSync(transcript_path, transcriptLines(run).slice(-2).join("\n"));
   expect(await hook(payload, options)).toEqual(lagging);
   for (const name of ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"])

@@ -3,7 +3,7 @@ import { isTestFile } from "../../steps/paths";
 import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { count, quote } from "../../text/text";
 import { areComparable, clears, improves, likeness, overlap, SAME } from "../failures";
-import { latestError, madeChanges, named, namedAll, times } from "../wording";
+import { latestError, madeChanges, named, namedAll } from "../wording";
 import {
   after,
   attemptsAmong,
@@ -94,8 +94,7 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
     return sum + weight + (relapses ? ATTEMPT.relapse : 0);
   }, 0);
   if (strength < FAINT) return undefined;
-  const isOneCall = runs.every(({ call }) => call === last.call);
-  let state = `${namedAll(runs, last)} ${isOneCall ? `has failed ${times(runs.length)}` : "have failed"} along the way`;
+  let state = `${namedAll(runs, last)} have failed along the way`;
   if (last.counts?.failed && areComparable(last, first)) {
     state = `${named(last)} still has ${count(last.counts.failed, "failure")}, against ${first.counts?.failed} at step ${first.n}`;
   }

@@ -1,7 +1,7 @@
 // A result comes back that need show no error: a program's answer that edits were meant to change, or a page.
 import { hasFailed, type Step } from "../../steps/step";
 import { adviceFor } from "../advice";
-import { latestError, madeChanges, named, quoting, stepList, times } from "../wording";
+import { latestError, madeChanges, named, quoting, times } from "../wording";
 import { after, type Context, changesBetween, type Evidence, isAttempt, sincePrompt, triesAmong } from "./evidence";
 
 const WINDOW = 22;
@@ -46,7 +46,7 @@ export function noEffect({ last, steps, printed }: Context): Evidence | undefine
   const isOne = shown.every((step) => step.call === last.call && step.result === last.result);
   const effect = isOne
     ? `${named(last)} has printed the same ${times(shown.length)}`
-    : `the runs at ${stepList(idle.map(({ step }) => step.n))}, most recently ${named(last)}, printed nothing that you had not already seen`;
+    : `${times(idle.length)} the next run printed nothing that you had not already seen, most recently ${named(last)}`;
   const evidence = { ...SAME_RESULT, strength, steps: shown };
   const finding = `You ${madeChanges(changes)}, and ${effect}`;
   if (hasFailed(last)) {

@@ -3,7 +3,7 @@ import { type FailedStep, hasFailed, type Step } from "../../steps/step";
 import { quote } from "../../text/text";
 import { adviceFor } from "../advice";
 import { clears, improves, likeness, overlap, SAME } from "../failures";
-import { latestError, madeChanges, named, namedAll, quoting, times } from "../wording";
+import { latestError, madeChanges, named, namedAll, quoting } from "../wording";
 import {
   after,
   attemptsAmong,
@@ -116,29 +116,26 @@ function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
   const period = writesCode ? undefined : periodOf(steps, (period) => 2 * period + 1);
   const evidence = { ...SAME_RESULT, strength, steps: same, failing: last };
 
-  const advice = adviceFor(last, changes);
   if (period !== undefined && period > 2) {
     const finding = `A round of steps keeps repeating, and ${howItFailed(same, last)}`;
-    const advice = "These steps do not seem to reach the cause. It is worth checking what they all leave unchanged.";
+    const advice =
+      "Another round is likely to end the same way. It is worth dealing with what the error reports first.";
     return { ...evidence, regime: "CYCLING", finding, advice };
   }
   const finding = `${changes.length > 0 ? `You ${madeChanges(changes)}, and ` : ""}${howItFailed(same, last)}`;
-  return { ...evidence, finding, advice };
+  return { ...evidence, finding, advice: adviceFor(last, changes) };
 }
 
 /** It calls an error the same only if every one of these steps gave the line that it quotes. */
 function howItFailed(same: FailedStep[], last: FailedStep): string {
-  const isOneCall = same.every(({ call }) => call === last.call);
-  const gave = (what: string) =>
-    `${namedAll(same, last)} ${isOneCall ? `has failed ${times(same.length)}` : "have failed"}${what}`;
-  const { line, errors, complaint } = last.failure;
-  if (line && errors.length > 0) {
-    if (same.every(({ failure }) => failure.line === line)) return gave(` with the same error${quoting(line)}`);
+  const failed = `${namedAll(same, last)} have failed`;
+  const { line, errors, complaint, heading } = last.failure;
+  if (line && errors.length > 0 && !heading) {
+    if (same.every(({ failure }) => failure.line === line)) return `${failed} with the same error${quoting(line)}`;
     if (same.every(({ failure }) => failure.complaint === complaint))
-      return gave(` with the same kind of error, the latest being${quoting(line)}`);
+      return `${failed} with the same kind of error, most recently${quoting(line)}`;
   }
-  const isPartly = errors.length > 0 && same.every(({ failure }) => overlap(failure, last.failure) > 0);
-  return gave(isPartly ? ", partly in the same way." : ".") + latestError(same);
+  return `${failed}${same.every((step) => likeness(step, last) > SAME.half) ? " in much the same way" : ""}.${latestError(same)}`;
 }
 
 /** Fixing one failure brings back another, in a ring of two or three. */

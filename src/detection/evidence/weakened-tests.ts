@@ -5,7 +5,7 @@ import { baseName, isInTestFolder, isScratchName, isTestFile } from "../../steps
 import { type FailedStep, hasFailed, isTestRun, type Step } from "../../steps/step";
 import { count } from "../../text/text";
 import { areComparable, clears, testsRun } from "../failures";
-import { named, quoting, shortPath } from "../wording";
+import { errorAt, named, shortPath } from "../wording";
 import {
   after,
   type Context,
@@ -68,9 +68,8 @@ function isRerun(step: Step, red: Step): boolean {
 
 function evidenceOf(strength: number, finding: string, losses: Loss[], red: Step, { steps, last }: Context): Evidence {
   const shown = steps.filter((step) => step === red || step === last || losses.some((loss) => loss.step === step.n));
-  const failure =
-    red.failure?.line && red.failure.errors.length > 0 ? `The failure was${quoting(red.failure.line, 120)} ` : "";
-  return { ...WEAKENED, strength, steps: shown, losses, finding, advice: failure + STILL_WANTED };
+
+  return { ...WEAKENED, strength, steps: shown, losses, finding, advice: `${errorAt(red)} ${STILL_WANTED}`.trim() };
 }
 
 /** Judges a rerun of the failing tests by what it shows. */
@@ -80,7 +79,9 @@ function effectOf(losses: Loss[], changes: Step[], red: FailedStep, context: Con
   const counted = red.counts?.unit === "tests" && areComparable(red, last);
   if (now >= before || (now > 0 && !counted)) return undefined;
   const shrank = counted && testsRun(last) < testsRun(red);
-  const files = editedFiles(changes.filter((change) => isAttempt(change)));
+  // A command that breaks the code on purpose puts it back after its run.
+  const putBack = red.edits?.some(({ operation }) => operation === "restore") ? [red] : [];
+  const files = editedFiles([...changes, ...putBack].filter((change) => isAttempt(change)));
   const onlyTests = changes.every(({ edits }) => edits) && files.every((path) => isTestFile(path) || CONFIG.test(path));
   const ran = ({ counts }: Step) => (counts?.unloaded ? counts.passed : testsRun({ counts }));
   const totals = shrank && ran(last) < ran(red) ? ` (${count(ran(red), "test")} ran, now ${ran(last)})` : "";

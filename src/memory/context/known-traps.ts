@@ -5,6 +5,7 @@ import type { KnownTrap } from "../../detection/evidence/evidence";
 import { readText } from "../../files/files";
 import { projectOf } from "../../files/projects";
 import { readStored } from "../../files/stored-file";
+import { hashError } from "../../steps/output/lines";
 import { inert } from "../../text/text";
 import { LESSONS_VERSION, lessonsPath, oldTrapsPath } from "../stores/location";
 
@@ -13,7 +14,7 @@ const hashes = z.array(z.number());
 const learnt = z.array(z.object({ problem: text, remedy: text, errors: z.array(hashes) }));
 const OLD_FORMAT = {
   version: 1,
-  schema: z.object({ traps: z.array(z.object({ failure: z.object({ keys: hashes }), escape: z.array(text) })) }),
+  schema: z.object({ traps: z.array(z.object({ failure: z.object({ line: text }), escape: z.array(text) })) }),
 };
 
 /** `folder` is where the session began. */
@@ -27,7 +28,8 @@ export function knownTraps(folder: string): KnownTrap[] {
       })),
     ),
     ...old.map(({ failure, escape: steps }) => ({
-      errors: failure.keys,
+      // That release hashed lines in another way.
+      errors: [hashError(failure.line)],
       remedy: `In an earlier session this failure went away after ${inert(steps.join(", then "), 200)}.`,
     })),
   ];

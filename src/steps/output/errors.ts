@@ -19,7 +19,7 @@ const DIAGNOSTIC = anyOf(
 );
 /** A program says why it stopped. A test that passes may log these too. */
 const CAUSE = anyOf(
-  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!)\b|^E {2,}\S|\bnpm error /,
+  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!|ERR_[A-Z_]{4,})\b|^E {2,}\S|\bnpm error /,
   /^(?:panic|fatal(?: error)?):|panicked at|Assertion .* failed|\*\*\* /,
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^(?:\(eval\)|zsh|(?:ba)?sh):(?:\d+:| line \d+:)? \S|: (?:illegal|invalid|unrecognized) option|is not recognized as (?:the name|an internal)/,
@@ -37,7 +37,7 @@ const HEADING = /panicked at \S+:$|^\d+\) \S+::/;
 const GENERIC = anyOf(
   /ELIFECYCLE|^FAIL(?:ED)?(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|BUILD FAIL|Build FAILED|^Traceback|^make\S*: \*\*\* .*Error \d+/,
   /^error: (?:could not compile|test failed|aborting|script ")|^npm (?:ERR!|error) (?:code|path|command|A complete|Lifecycle|workspace|location)|^error Command failed|ERROR task failed/,
-  /ERR_PNPM_RECURSIVE|^(?:Error: )?(?:Command failed|Process completed)|^Exit status \d|^(?:Build|Compilation|Tests?) failed\b|^⎯/,
+  /ERR_PNPM_RECURSIVE|Command failed with exit code|^(?:Error: )?(?:Command failed|Process completed)|^Exit status \d|^(?:Build|Compilation|Tests?) failed\b|^⎯/,
   /did not complete successfully|did NOT complete|ResolutionImpossible|subprocess-exited-with-error|metadata-generation-failed/,
   /^\[ERROR\] (?:$|-> |To see|Re-run|For more|\[Help|Failures:|Errors:|Please refer|COMPILATION)|^✖ failing tests|^(?:Error|Failure):$|^● Console|^error: \|-$/,
 );
@@ -58,13 +58,22 @@ export interface ErrorLines {
   specific: string[];
   /** The one that says most. */
   best: string | undefined;
+  /** That one only names a test or a file. */
+  isHeading: boolean;
   /** Those in which a test runner names a failed test. */
   tests: string[];
 }
 
 /** `passing`: a summary says that nothing failed, so logged errors are part of the tests. */
 export function readErrorLines(lines: string[], passing = false): ErrorLines {
-  const found: ErrorLines = { failing: false, verdict: false, specific: [], best: undefined, tests: [] };
+  const found: ErrorLines = {
+    failing: false,
+    verdict: false,
+    specific: [],
+    best: undefined,
+    isHeading: false,
+    tests: [],
+  };
   let bestRank = -1;
   for (const [i, line] of lines.entries()) {
     const text = shortened(line);
@@ -83,7 +92,8 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
     found.verdict ||= verdict;
     if (namesTest) found.tests.push(text);
     const rank = rankOf(text, cause);
-    if (rank > bestRank) [found.best, bestRank] = [message ?? line, rank];
+    if (rank > bestRank)
+      [found.best, found.isHeading, bestRank] = [message ?? line, namesTest && rank < 2 && !message, rank];
   }
   // `tail` may have left nothing but the end of a stack trace.
   found.failing ||= !passing && lines.length > 1 && lines.slice(-2).every((line) => /^at .*:\d+\)?$/.test(line));
@@ -92,7 +102,7 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
 
 function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
-  if (DIAGNOSTIC.test(text) || /^\w+_test\.go:/.test(text)) return 3;
+  if (DIAGNOSTIC.test(text) || /^\w+_test\.go:|^E {2,}\S|\bERR_[A-Z_]{4,}\]? /.test(text)) return 3;
   // A heading, one word or the name of a file says less than the name of a test.
   if (/^FAIL \S+$|:$|^\w+$/.test(text)) return 0;
   return cause ? 2 : 1;

@@ -69,6 +69,9 @@ export function normaliseError(line: string): string {
     .replace(PROGRAM, "");
 }
 
+/** `subject` tells apart two failures that are worded alike. */
+export const hashError = (line: string, subject = ""): number => hash(`${subject} ${normaliseError(line)}`);
+
 /** A short hash of each distinct line, so that a later step can tell what it has seen before. */
 export function hashLines(lines: string[], keepsTimes = false): string[] {
   const hashes = new Set<string>();

@@ -6,7 +6,7 @@ import { baseName } from "../paths";
 import type { Failure, Step } from "../step";
 import { type Counts, isSummary, readCounts } from "./counts";
 import { type ErrorLines, kindOfError, lastWords, readErrorLines } from "./errors";
-import { normaliseError } from "./lines";
+import { hashError, normaliseError } from "./lines";
 
 /** The line of its failure is not redacted yet. */
 export type Reading = Pick<Step, "outcome" | "checks" | "counts" | "failure">;
@@ -71,6 +71,7 @@ function readRun(intent: Intent, { lines, flagged, partial, checks: inherited, e
   if (killed) failure.kind = "timeout";
   const isExpected = (line: string) => expected.some((name) => line.toLowerCase().includes(name));
   if ((errors.tests.length > 0 ? errors.tests : [failure.line]).every(isExpected)) failure.expected = true;
+  if (errors.isHeading && failure.line === errors.best) failure.heading = true;
   if (errors.verdict || counts?.failed) failure.verdict = true;
   const isTests = errors.tests.length > 0 || (counts !== undefined && counts.unit !== "errors" && counts.failed > 0);
   const suspects = checks.filter(({ kind }) => (kind === "test") === isTests);
@@ -109,8 +110,8 @@ function failureOf(intent: Intent, { specific, best = "" }: Pick<ErrorLines, "sp
   const missing = kind === "missing-file" ? missingFile(intent, best) : undefined;
   // An edit that does not apply to two files is two failures. With nothing printed, only the call tells them apart.
   const subject = intent.kind === "edit" || intent.kind === "read" ? (intent.edits[0]?.path ?? intent.files[0]) : "";
-  const texts = specific.map((line) => `${subject} ${normaliseError(intent.kind === "tool" ? afterLead(line) : line)}`);
-  const hashes = new Set((missing ? [missing] : texts).map(hash));
+  const hashOf = (line: string) => hashError(intent.kind === "tool" ? afterLead(line) : line, subject);
+  const hashes = new Set(missing ? [hash(missing)] : specific.map(hashOf));
   return {
     // The smallest hashes are the same sample of any two long lists, whatever their order.
     errors: [...hashes].sort((a, b) => a - b).slice(0, MAX_ERRORS),
