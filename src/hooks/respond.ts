@@ -18,7 +18,6 @@ import { trajectoryFile } from "../sessions/trajectory-file";
 import type { Settings } from "../settings/settings";
 import { DAY_MS } from "../text/time";
 import { startJob } from "./background";
-import { withQuickPatterns } from "./quick-patterns";
 
 const NO_MODEL =
   "AttractorFlow: the embedding model is not installed. Loops are still caught from tool output; type `!attractor install` to add the rest.";
@@ -49,9 +48,7 @@ export async function respond(call: HookCall, settings: Settings, { halts, helpe
   const isRecorded = events.some(({ type }) => BEGINS.has(type)) || existsSync(trajectoryPath(sessionId, agentId));
   const verdicts: Verdict[] = [];
   const news = isRecorded ? withoutRepeats(events, monitor) : [];
-  await withQuickPatterns(news, async () => {
-    for (const event of news) verdicts.push(await monitor.observe(event));
-  });
+  for (const event of news) verdicts.push(await monitor.observe(event));
 
   const green = verdicts.findLast((verdict) => verdict.green);
   if (green) startCheckpoint(call, sessionId, green);

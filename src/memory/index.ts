@@ -1,11 +1,12 @@
 // The memory, for other applications. Whatever reads a file or loads a model is imported when it is first used.
 import type { ContextOptions } from "./context/context";
-import type { Engine } from "./proposers/engines/engine";
+import type { ChatMessage, IngestOptions } from "./library-input";
 import type { MemoryReport } from "./rules/measures";
 import type { IngestResult } from "./service/pipeline";
 
 export { type BlockOptions, contextBlock } from "./context/block";
 export type { ContextOptions } from "./context/context";
+export type { ChatMessage, IngestOptions } from "./library-input";
 export type { ApiOptions, Engine, EngineOptions } from "./proposers/engines/engine";
 export { apiEngine, cliEngine } from "./proposers/engines/lazy";
 export { buildUpdatePrompt, type Prompt } from "./proposers/prompts";
@@ -15,21 +16,6 @@ export { parseUpdate } from "./rules/parse";
 export { type Basin, type Connection, emptyState, type MemoryState, type Pattern } from "./rules/state";
 export type { BasinChange, BasinSeed, Occasion, Update } from "./rules/update";
 export type { Ingested, IngestResult, Skipped } from "./service/pipeline";
-
-/** A message as chat APIs write it. Only the text of the user and the assistant is read. */
-export interface ChatMessage {
-  role: string;
-  content: string | readonly { type: string; text?: string }[] | null;
-}
-
-export interface IngestOptions {
-  /** The name of the project that the conversation belongs to. */
-  project?: string;
-  /** Has a language model propose the update. By default, the proposer is the one in the settings. */
-  engine?: Engine;
-  model?: string;
-  summaryModel?: string;
-}
 
 /** The block that `attractor context` prints; empty if there is nothing to say. */
 export const context = async (options?: ContextOptions): Promise<string> =>

@@ -1,7 +1,7 @@
 // The working parts of index.ts.
 import { loadSettings } from "../settings/settings";
 import { type ContextOptions, contextOf, currentState } from "./context/context";
-import type { ChatMessage, IngestOptions } from "./index";
+import type { ChatMessage, IngestOptions } from "./library-input";
 import { modelProposer } from "./proposers/model-proposer";
 import { reportOf } from "./rules/measures";
 import { messagesSchema, validate } from "./service/input";

@@ -3,10 +3,6 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageDir } from "../../files/paths";
-import type { MemoryPageData } from "./memory-page";
-import type { ReportPageData } from "./report-page";
-
-export type PageData = ({ page: "report" } & ReportPageData) | ({ page: "memory" } & MemoryPageData);
 
 /** Data in an element of its own: JSON, or JSON in gzip and base64. */
 export interface Block {
@@ -20,7 +16,7 @@ const element = ({ id, type, text }: Block) =>
 
 const built = (name: string) => readFileSync(join(packageDir(), "dist", name), "utf8");
 
-export function pageDocument(data: PageData, blocks: Block[] = []): string {
+export function pageDocument<Data>(data: Data & { page: "report" | "memory" }, blocks: Block[] = []): string {
   const script = built("page.js");
   const digest = createHash("sha256").update(script).digest("base64");
   // The chart library adds style elements of its own.

@@ -41,7 +41,7 @@ export function memoryPage(state: { basins: Basin[]; connections: Connection[] }
   const basins = state.basins.toSorted((a, b) => b.weight - a.weight);
   // Ids are made from labels, so the page gets ranks in their place.
   const ranks = new Map(basins.map(({ id }, i) => [id, String(i + 1)]));
-  return pageDocument({
+  return pageDocument<MemoryPageData>({
     page: "memory",
     basins: basins.map(({ label, description, weight, keywords, months, conversationCount }, i) => ({
       id: String(i + 1),

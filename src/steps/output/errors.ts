@@ -19,7 +19,7 @@ const DIAGNOSTIC = anyOf(
 );
 /** A program says why it stopped. A test that passes may log these too. */
 const CAUSE = anyOf(
-  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!|ERR_[A-Z_]{4,})\b|^E {2,}\S|\bnpm error /,
+  /\b\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:ERROR|FATAL|ERR!)\b|^\[?ERR_[A-Z_]{4,}|^E {2,}\S|\bnpm error /,
   /^(?:panic|fatal(?: error)?):|panicked at|Assertion .* failed|\*\*\* /,
   /command not found|: not found$|No such file or directory|[Pp]ermission denied|[Cc]onnection refused|Cannot find module|No module named/,
   /^(?:\(eval\)|zsh|(?:ba)?sh):(?:\d+:| line \d+:)? \S|: (?:illegal|invalid|unrecognized) option|is not recognized as (?:the name|an internal)/,
@@ -102,7 +102,7 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
 
 function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
-  if (DIAGNOSTIC.test(text) || /^\w+_test\.go:|^E {2,}\S|\bERR_[A-Z_]{4,}\]? /.test(text)) return 3;
+  if (DIAGNOSTIC.test(text) || /^\w+_test\.go:|^E {2,}\S|^\[?ERR_[A-Z_]{4,}\]? /.test(text)) return 3;
   // A heading, one word or the name of a file says less than the name of a test.
   if (/^FAIL \S+$|:$|^\w+$/.test(text)) return 0;
   return cause ? 2 : 1;

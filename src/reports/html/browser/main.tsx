@@ -1,11 +1,14 @@
 import { render } from "preact";
-import type { PageData } from "../document";
+import type { MemoryPageData } from "../memory-page";
+import type { ReportPageData } from "../report-page";
 import { Memory } from "./memory";
 import { Report } from "./report";
 import "./page.css";
 import "./charts.css";
 import "./lists.css";
 import "./session.css";
+
+type PageData = ({ page: "report" } & ReportPageData) | ({ page: "memory" } & MemoryPageData);
 
 const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
