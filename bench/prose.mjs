@@ -7,7 +7,7 @@ import { loadLibrary } from "./support/library.mjs";
 
 const flag = { type: "boolean" };
 const { values, positionals } = parseArgs({ options: { faults: flag, json: flag }, allowPositionals: true });
-if (positionals.length !== 1) throw new Error("Name one batch, such as bench/prose/batch2.json.");
+if (positionals.length !== 1) throw new Error("Name one batch, such as bench/prose/batch4.json.");
 const { createMonitor, REGIMES } = loadLibrary();
 const NAMES = REGIMES.filter((regime) => regime !== "UNKNOWN");
 

@@ -5,6 +5,7 @@ import { mean, type Point } from "./geometry";
 import fitted from "./tones.json";
 
 export type Tone = keyof typeof fitted;
+export const TONES = Object.keys(fitted) as Tone[];
 
 const directions: Partial<Record<Tone, Vector>> = {};
 

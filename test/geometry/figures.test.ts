@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { growingSeries, isCounter, levelSeries, numbersOf } from "../../src/detection/prose/figures";
+import { isCounter, levelSeries, numbersOf, trendLength } from "../../src/detection/prose/figures";
 
 const values = (series) => series.map(({ value }) => value);
 
@@ -7,6 +7,8 @@ it.each([
   ["Down to 1,046.5 km.", [1046.5]],
   ["Eleven fail, and one more is skipped", [11]],
   ["The build takes 8m55s", [535]],
+  ["Four shards finish in 10:50", [4, 650]],
+  ["10:42 the upload gave 403", [403]],
   ["Attempt 3 at 10:42 gave 403", [403]],
   ["p95 of #412 on v1.2.3 and 4.5.6", []],
 ])("reads %j as %j", (text, numbers) => {
@@ -24,5 +26,6 @@ it("tells a counter from a score", () => {
 });
 
 it("takes one growing figure from each text, in order", () => {
-  expect(values(growingSeries(["2 fail of 900", "Nine fail", "no figure", "40 fail in 3 files"]))).toEqual([2, 9, 40]);
+  const lists = ["2 fail of 900", "Nine fail", "no figure", "40 fail in 70 files"].map(numbersOf);
+  expect(trendLength(lists, (before, after) => after > before)).toBe(3);
 });

@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { classifyProse } from "../../src/detection/prose/classify";
+import { featuresOf } from "../../src/detection/prose/features";
+import { PATTERNS } from "../../src/detection/prose/patterns";
+import fitted from "../../src/detection/prose/patterns.json";
 import { loadModel } from "../../src/embedding/model";
 import { createMonitor } from "../../src/library/monitor";
 import { proseRuns } from "../support/prose-runs";
@@ -54,15 +57,6 @@ describe("on clean geometry", () => {
       expect(CALM).toContain(classifyProse([...trouble, axis(9)], { window }).regime);
   });
 
-  it("names the states of a run that leaves its goal", () => {
-    expect(classifyProse(times(5, axis), { window, goal: axis(0) })).toEqual({
-      regime: "DIVERGING",
-      reason: "4 recent states have little to do with the goal.",
-      shownBy: [1, 2, 3, 4],
-      troubled: true,
-    });
-  });
-
   it("gives finite figures, and only states of the run, for any trajectory", () => {
     const property = fc.property(anyTrajectory, fc.integer({ min: 1, max: 30 }), (states, window) => {
       const { reason, shownBy } = classifyProse(states, { window, goal: states[1] });
@@ -109,11 +103,11 @@ describe("through the monitor", () => {
 });
 
 describe("what it advises", () => {
-  async function classify(texts) {
+  async function classify(texts, goal?: string) {
     const embed = await loadModel();
     const points = [];
     for (const text of texts) points.push(await embed(text));
-    return classifyProse(points, { window, texts });
+    return classifyProse(points, { window, texts, goal: goal ? await embed(goal) : null });
   }
   const rounds = (results) =>
     results.flatMap((result, i) => [
@@ -162,12 +156,59 @@ describe("what it advises", () => {
     });
   });
 
+  it("names the states of a run that leaves its goal", async () => {
+    const texts = [
+      "Reproduced the wrong total on the invoice.",
+      "Reading how the invoice rounds its total.",
+      "Trying out a terminal theme.",
+      "Comparing fonts for a logo.",
+      "Reading about chess engines.",
+      "Sketching a game about gardening.",
+    ];
+    expect(await classify(texts, "Fix the invoice totals")).toEqual({
+      regime: "DIVERGING",
+      reason: "The last 4 states have moved away from the goal.",
+      shownBy: [2, 3, 4, 5],
+      troubled: true,
+    });
+  });
+
+  const stuck = [
+    "The kernel module won't load: invalid format.",
+    "Rebuilt it against the installed headers. Invalid format.",
+    "Signed the module, and loading fails the same way.",
+    "Turned off secure boot, with no change.",
+    "Used an older compiler. It still won't load.",
+    "Rebooted and got invalid format again.",
+  ];
+
+  it("sees one failure behind attempts that all differ, and does not call it progress before that", async () => {
+    expect(await classify(stuck)).toMatchObject({ regime: "STUCK", troubled: true, shownBy: [0, 1, 2, 3, 4, 5] });
+    expect(await classify(stuck.slice(0, 5))).toMatchObject({ regime: "UNKNOWN", troubled: false });
+  });
+
+  it.each([
+    "That fixed it: the module loads now.",
+    "It works, and all the tests pass.",
+    "Found the cause, a stale header. The module loads and runs correctly.",
+    "Writing the newsletter for March.",
+  ])("is no longer stuck after %j", async (last) => {
+    expect((await classify([...stuck, last])).troubled).toBe(false);
+  });
+
   it("gives a reason that a change of window cannot make false", async () => {
     for (const { vectors, texts, goal } of await proseRuns("terse", await loadModel()))
       expect(classifyProse(vectors, { window: 3, goal, texts }).reason).not.toContain("λ");
   });
 });
 
+it("has a fitted weight for each figure, and for no other", () => {
+  const states = times(8, (index) => ({ point: axis(index), text: "", index }));
+  const names = Object.keys(featuresOf(states, null).figures);
+  for (const pattern of Object.keys(PATTERNS)) expect(Object.keys(fitted[pattern].figures)).toEqual(names);
+});
+
+// The patterns are fitted on these runs, so this shows only that the weights, figures and rules still fit together.
 // The floors leave a little room, as the quantised model differs slightly between processors.
 it.each([
   ["tuning", 66],
@@ -181,9 +222,9 @@ it.each([
   let right = 0;
   for (const { label, title, texts, vectors, goal } of runs) {
     const verdicts = vectors.map((_, i) => classifyProse(vectors.slice(0, i + 1), { window, goal, texts }));
-    const accepted = label === "HEALTHY" ? [...CALM, "CYCLING"] : [label];
+    const accepted = label === "HEALTHY" ? [...CALM, "CYCLING"] : [PATTERNS[label]?.regime ?? label];
     if (accepted.includes(verdicts.at(-1).regime)) right++;
-    if (label === "HEALTHY" || CALM.includes(label))
+    if (label === "HEALTHY" || label === "ITERATING" || CALM.includes(label))
       expect(
         verdicts.find(({ troubled }) => troubled),
         title,

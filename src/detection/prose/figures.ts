@@ -1,14 +1,13 @@
 // The numbers in states. Vectors hardly tell "3 failing" from "30 failing", so these are read from the text.
 
 /** Numbers that change whether or not the work does. */
-const CLOCK = /\b(?:attempt|try|retry) #?\d+|\b\d\d?:\d\d(?::\d\d)?/g;
+const CLOCK = /\b(?:attempt|try|retry) #?\d+|\b\d\d?:\d\d:\d\d|(?<=^|[[(]|\b(?:at|since|until) )\d\d?:\d\d/g;
 /** Without its sign. Not the digits of a name, such as p95, utf-8, #412 or 1.2.3. */
 const NUMBER = /(?<![\p{L}\d#._]|[\p{L}\d]-)\d+(?:\.\d+)?(?!\.?\d)/gu;
 /** "One" is left out, as it is seldom a figure. */
 const NUMERALS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split(" ");
 /** Figures that differ by less than this share are at one level. */
 const LEVEL = 0.035;
-const GROWTH = 1.25;
 /** A state with more is a table, and any series could be found in it. */
 const MAX_NUMBERS = 6;
 
@@ -19,7 +18,10 @@ export const normalise = (text: string): string =>
     .replace(/\b[a-z]{3,8}\b/g, (word) => (NUMERALS.includes(word) ? String(NUMERALS.indexOf(word) + 2) : word))
     .replace(CLOCK, "")
     .replace(/(?<=\d),(?=\d{3})/g, "")
-    .replace(/\b(\d{1,3})m ?(\d\d?)s\b/g, (_, minutes, seconds) => `${60 * Number(minutes) + Number(seconds)}s`);
+    .replace(
+      /\b(\d{1,3})(?:m ?(?=\d\d?s\b)|:(?=\d\d\b))(\d\d?)s?/g,
+      (_, minutes, seconds) => `${60 * Number(minutes) + Number(seconds)}s`,
+    );
 
 export const numbersOf = (text: string): number[] =>
   (normalise(text).match(NUMBER) ?? []).slice(0, MAX_NUMBERS).map(Number);
@@ -43,12 +45,13 @@ export interface Figure {
 const figuresOf = (texts: readonly string[]): Figure[][] =>
   texts.map((text, at) => numbersOf(text).map((value) => ({ at, value })));
 
+export const moves = (series: Figure[]): boolean => new Set(series.map(({ value }) => value)).size > 1;
+
 /** The longest series, one figure to a text, that stays at one level until one of the last two texts. */
 export function levelSeries(texts: readonly string[]): Figure[] {
   const figures = figuresOf(texts);
   const around = ({ value: level }: Figure) =>
     figures.flatMap((own) => own.findLast(({ value }) => Math.abs(value - level) < LEVEL * level) ?? []);
-  const moves = (series: Figure[]) => new Set(series.map(({ value }) => value)).size > 1;
   // An error code or a total never moves at all, so a series that does is the better guess at the score.
   const candidates = figures.slice(-2).flat().map(around);
   return longest(candidates.some(moves) ? candidates.filter(moves) : candidates);
@@ -60,14 +63,21 @@ export function isCounter(series: Figure[]): boolean {
   return steps.every((step) => step !== 0 && Math.abs(step - (steps[0] ?? 0)) < 1e-9);
 }
 
-/** The longest series, one figure to a text, in which each is well above the one before. */
-export function growingSeries(texts: readonly string[]): Figure[] {
-  const series: Figure[][] = [];
-  for (const figure of figuresOf(texts).flat()) {
-    const leadsTo = (last?: Figure) => last && last.at < figure.at && last.value * GROWTH < figure.value;
-    series.push([...longest(series.filter((earlier) => leadsTo(earlier.at(-1)))), figure]);
-  }
-  return longest(series);
+/** Whether three or more texts give a figure that moves, but stays at one level. */
+export function isHovering(texts: readonly string[]): boolean {
+  const series = levelSeries(texts);
+  return series.length >= 3 && moves(series) && !isCounter(series);
+}
+
+/** The length of the longest series, one number from each list, in which each leads to the next. */
+export function trendLength(lists: number[][], leadsTo: (before: number, after: number) => boolean): number {
+  const ends: { value: number; length: number }[] = [];
+  const longestOf = (some: typeof ends) => Math.max(0, ...some.map(({ length }) => length));
+  for (const own of lists)
+    ends.push(
+      ...own.map((value) => ({ value, length: 1 + longestOf(ends.filter((end) => leadsTo(end.value, value))) })),
+    );
+  return longestOf(ends);
 }
 
 const longest = (series: Figure[][]): Figure[] =>

@@ -6,11 +6,18 @@ const TOKEN = /\p{L}+|\d+(?:\.\d+)?/gu;
 /** These small words turn a sentence's meaning round, and barely move its vector. */
 const AGAIN = /\b(?:still|again|same|once more)\b/;
 const BACK = /\b(?:(?<!c[ao]me )back(?!-)|after all|(?:revert|restor|return|switch)(?:ing|ed))\b/;
+const NO = /\b(?:no|not|nothing|none|never)\b|n['’]t\b/;
 const RED = /\b(?:fail\w*|red)\b/;
 const GREEN = /\b(?:pass(?:es|ing)?|green)\b/;
+const SOLVED = /\b(?:works|fixed it|(?:re)?solved|succe\w+|correctly|finally|at last|now(?=[.!]|$))(?!\w)/;
 /** How many returns to one place are judged, and how many visits they are compared with. */
 const JUDGED = 4;
 const REMEMBERED = 9;
+
+const says = (words: RegExp) => (state: State) => words.test(state.text.toLowerCase());
+export const [saysAgain, saysBack, saysNo] = [says(AGAIN), says(BACK), says(NO)];
+export const saysSolved = (state: State): boolean =>
+  (says(SOLVED)(state) || isGreen(state)) && !saysNo(state) && !says(RED)(state);
 
 /** The states that say they undo something. A verb that all have names the task instead, as in reverting a list of commits. */
 export function goingBack(states: State[]): State[] {
@@ -20,18 +27,9 @@ export function goingBack(states: State[]): State[] {
 }
 
 /** The share of the states that say they repeat or undo something. */
-export function shareRepeating(states: State[]): number {
+function shareRepeating(states: State[]): number {
   const undoing = goingBack(states);
-  return (
-    states.filter((state) => undoing.includes(state) || AGAIN.test(state.text.toLowerCase())).length / states.length
-  );
-}
-
-/** How often a state that says only that tests pass follows one that says they fail. */
-export function recoveriesIn(states: State[]): number {
-  const texts = states.map(({ text }) => text.toLowerCase());
-  const failed = texts.filter((text) => RED.test(text) || GREEN.test(text)).map((text) => RED.test(text));
-  return failed.filter((red, i) => !red && failed[i - 1]).length;
+  return states.filter((state) => undoing.includes(state) || saysAgain(state)).length / states.length;
 }
 
 /** The states at each place in a round of `period`. */

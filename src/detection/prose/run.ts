@@ -42,8 +42,6 @@ export const resultOf = (states: State[]): number => tone(states, "succeeding") 
 
 /** Checking, building and committing serve any goal, and healthy work repeats them. */
 export const areChores = (states: State[]): boolean => tone(states, "routine") > 0.17;
-/** One state's tone is noisier, so it takes more. */
-export const isChore = (state: State): boolean => tone([state], "routine") > 0.22;
 
 export const trouble = (regime: Regime, shownBy: State[], reason: string): Finding => ({
   regime,
@@ -63,12 +61,6 @@ export const trailing = <T>(items: readonly T[], holds: (item: T, i: number) => 
 
 /** The mean cosine of states that are `lag` apart. */
 export const likenessAt = (states: State[], lag: number): number => mean(atLag(pointsOf(states), lag, dot));
-
-/** The mean cosine of all pairs. */
-export function likeness(states: State[]): number {
-  const points = pointsOf(states);
-  return mean(points.flatMap((_, i) => atLag(points, i + 1, dot)));
-}
 
 /** Steps that shrink or grow by a constant factor are going somewhere, however small. Rewordings only jitter. */
 export function isSteady({ steps, lambda }: Run): boolean {

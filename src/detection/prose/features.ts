@@ -1,0 +1,95 @@
+// The figures that the fitted model weighs. After changing one, run bench/prose/fit-patterns.mjs.
+import { dot } from "../../embedding/vector";
+import { atLag, centroid, mean, type Point } from "../../geometry/geometry";
+import { TONES, toneOf } from "../../geometry/tone";
+import { isCounter, levelSeries, moves, numbersOf, trendLength } from "./figures";
+import { saysAgain, saysBack, saysNo } from "./news";
+import { likenessAt, pointsOf, RECENT, type State, textsOf, tone } from "./run";
+
+/** How many of the latest states can hold a pattern: three rounds of four. */
+export const REACH = 12;
+/** A longer series of numbers says no more. */
+const SERIES = 5;
+
+export interface Features {
+  figures: Record<string, number>;
+  /** The centre of the latest states. */
+  centre: Point;
+}
+
+export function featuresOf(all: State[], goal: Point | null): Features {
+  const states = all.slice(-REACH);
+  const figures = { ...path(states), ...bearing(all, goal), ...tones(states), ...words(states), ...numbers(states) };
+  return { figures, centre: centroid(pointsOf(states.slice(-RECENT))) };
+}
+
+/** How far the likeness of states a round apart stands out from that at the shorter intervals and the next longer one. */
+export function rhythmOf(states: State[], period: number): number {
+  if (states.length <= period + 2) return 0;
+  const lags = Array.from({ length: period + 1 }, (_, i) => likenessAt(states, i + 1));
+  return (lags[period - 1] ?? 0) - mean(lags.toSpliced(period - 1, 1));
+}
+
+/** Each state's cosine with the nearest earlier one. The state just before does not count, since work follows on. */
+export function returnsOf(states: State[]): number[] {
+  const points = pointsOf(states.slice(-REACH));
+  return points.slice(2).map((point, i) => Math.max(...points.slice(0, i + 1).map((old) => dot(point, old))));
+}
+
+function path(states: State[]) {
+  const points = pointsOf(states);
+  const returns = returnsOf(states);
+  return {
+    length: Math.min(states.length, RECENT + 1),
+    followsOn: likenessAt(states, 1),
+    likeness: mean(points.flatMap((_, i) => atLag(points, i + 1, dot))),
+    alternation: rhythmOf(states.slice(-8), 2),
+    rhythm: Math.max(rhythmOf(states, 3), rhythmOf(states, 4)),
+    returning: mean(returns.slice(-4)),
+    lastReturning: returns.at(-1) ?? 0,
+    nearStart: dot(centroid(points.slice(-3)), centroid(points.slice(0, 2))),
+  };
+}
+
+/** Without a goal, the first state stands in for it. */
+export function bearing(states: State[], goal: Point | null) {
+  const aim = goal ?? states[0]?.point ?? [];
+  const closeness = states.slice(goal ? 0 : 1).map(({ point }) => dot(point, aim));
+  const nearGoal = mean(closeness.slice(-4));
+  return {
+    nearGoal,
+    lastNearGoal: closeness.at(-1) ?? 0,
+    leftGoal: Math.max(...closeness.slice(-REACH).slice(0, 3)) - nearGoal,
+    goalChoosing: toneOf([aim], "choosing"),
+    goalLooking: toneOf([aim], "looking"),
+  };
+}
+
+function tones(states: State[]) {
+  const last = (count: number, names: typeof TONES) =>
+    names.map((name) => [`${name}${count}`, tone(states.slice(-count), name)] as const);
+  return Object.fromEntries([
+    ...last(RECENT, TONES),
+    ...last(2, ["looking", "editing", "failing", "succeeding"]),
+    ...last(1, ["failing", "succeeding", "routine"]),
+  ]);
+}
+
+function words(states: State[]) {
+  const share = (says: (state: State) => boolean) => mean(states.slice(-8).map((state) => Number(says(state))));
+  return { again: share(saysAgain), back: share(saysBack), no: share(saysNo) };
+}
+
+function numbers(states: State[]) {
+  const all = textsOf(states).map(numbersOf);
+  const steps = (length: number) => Math.max(0, Math.min(length, SERIES) - 1);
+  const level = levelSeries(textsOf(states.slice(-RECENT)));
+  return {
+    numbered: mean(all.slice(-RECENT).map(({ length }) => Math.sign(length))),
+    level: moves(level) && !isCounter(level) ? steps(level.length) : 0,
+    constant: moves(level) ? 0 : steps(level.length),
+    soaring: steps(trendLength(all.slice(-8), (before, after) => after > 1.25 * before)),
+    rising: steps(trendLength(all, (before, after) => after > 1.04 * before)),
+    falling: steps(trendLength(all, (before, after) => before > 1.04 * after)),
+  };
+}
