@@ -58,7 +58,7 @@ export function repeats(step: Result, earlier: Result): boolean {
   const isWider = (wide: Check, narrow: Check) => {
     // A command that did not get as far as a verdict was wrong, and the next is its correction.
     const { failure } = earlier;
-    const wasWrong = failure?.kind?.startsWith("missing") || narrow.targets.length > 0;
+    const wasWrong = failure?.kind?.startsWith("missing") || (narrow.targets.length > 0 && !narrow.guessed);
     if (failure && !failure.verdict && wasWrong && wide.kind === narrow.kind) return true;
     if (builds(wide, narrow)) return !step.failure;
     if (!reaches(wide, narrow) || (wide.excludes && !narrow.excludes)) return false;

@@ -1,5 +1,5 @@
 // A result comes back. This file is about failures, and `same-answer.ts` about results that show no error.
-import { type FailedStep, hasFailed, type Step } from "../../steps/step";
+import { type FailedStep, hasFailed, isTestRun, type Step } from "../../steps/step";
 import { quote } from "../../text/text";
 import { adviceFor } from "../advice";
 import { clears, improves, likeness, overlap, SAME } from "../failures";
@@ -91,7 +91,8 @@ function weigh(step: FailedStep, previous: FailedStep, { steps, last }: Context)
   const attempts = changes.filter((change) => isAttempt(change, step)).length;
   if (attempts > 0) {
     const isShorter = !step.counts && step.call === previous.call && step.failure.size < previous.failure.size;
-    const base = step.counts?.unit === "tests" ? RETURN.test : RETURN.program * (isShorter ? RETURN.shorter : 1);
+    const isTests = step.counts?.unit === "tests" || (isTestRun(step) && !step.checks?.[0]?.guessed && !isShorter);
+    const base = isTests ? RETURN.test : RETURN.program * (isShorter ? RETURN.shorter : 1);
     return alike * (base + (step.fresh === 0 ? RETURN.noEffect : 0) + (attempts > 2 ? RETURN.effort : 0));
   }
   if (changes.length > 0) return step.fresh === 0 ? RETURN.rerun : RETURN.probe;
