@@ -3,7 +3,7 @@
 import { mean, type Point } from "../../geometry/geometry";
 import type { SignalOptions } from "../../geometry/signals";
 import { count } from "../../text/text";
-import { returnsOf } from "./features";
+import { cosinesOf, returnsOf } from "./features";
 import { isHovering } from "./figures";
 import type { Model } from "./patterns";
 import { converging, exploring, retold } from "./retold";
@@ -30,16 +30,18 @@ export function classifyProse(
     return { regime: "UNKNOWN", reason, shownBy: [], troubled: false };
   }
   const states = points.map((point, index) => ({ point, index, text: texts[index] ?? "" }));
-  const finding = findingOf(states, window, retold(states, goal, model));
+  const finding = findingOf(states, window, goal, model);
   return { ...finding, shownBy: finding.shownBy.map(({ index }) => index) };
 }
 
-function findingOf(states: State[], window: number, likely: Finding): Finding {
+function findingOf(states: State[], window: number, goal: Point | null, model?: Model): Finding {
+  const cosines = cosinesOf(states);
+  const likely = retold(states, goal, cosines, model);
   const repeated = repetition(states, window);
   if (!repeated) return steadyMotion(runOf(states, window)) ?? likely;
   if (!likely.troubled || (repeated.troubled && repeated.regime !== "STUCK")) return repeated;
   // The model knows little of states in the very same words. But the rules take a score that barely moves for news.
-  const isVerbatim = mean(returnsOf(states).slice(-3)) > VERBATIM;
+  const isVerbatim = mean(returnsOf(cosines).slice(-3)) > VERBATIM;
   const isLevel = likely.regime === "PLATEAU" && !repeated.troubled && isHovering(textsOf(likely.shownBy));
   return isVerbatim && !isLevel ? repeated : likely;
 }

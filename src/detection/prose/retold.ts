@@ -1,7 +1,7 @@
 // Turns the likeliest pattern into a finding, with its reason and the states that show it.
 import { type Point, sum } from "../../geometry/geometry";
 import type { Regime } from "../regime";
-import { bearing, featuresOf, REACH, returnsOf, rhythmOf } from "./features";
+import { bearing, type Cosines, featuresOf, returnsOf, rhythmOf } from "./features";
 import { isCounter, levelSeries, numbersOf, trendLength } from "./figures";
 import { countsDown, saysAgain, saysSolved } from "./news";
 import { likelyPatterns, type Model, PATTERNS, type Pattern } from "./patterns";
@@ -20,26 +20,25 @@ const SAME_STEP = 0.5;
 const LEFT_GOAL = 0.1;
 const PERIODS = [2, 3, 4];
 
-export function retold(states: State[], goal: Point | null, model?: Model): Finding {
-  const likely = likelyPatterns(featuresOf(states, goal), model);
+export function retold(states: State[], goal: Point | null, cosines: Cosines, model?: Model): Finding {
+  const likely = likelyPatterns(featuresOf(states, goal, cosines), model);
   const risk = sum(likely.map(({ pattern, chance }) => (PATTERNS[pattern].troubled ? chance : 0)));
   const enough = states.length >= RECENT;
   const suspect = risk >= 0.5 && !areChores(states.slice(-RECENT));
   const fits = (name: Pattern) => PATTERNS[name].troubled === suspect && (enough || name !== "ITERATING");
   const pattern = likely.find((each) => fits(each.pattern))?.pattern ?? "EXPLORING";
-  const over = ending(states, pattern);
+  const over = ending(states, pattern, returnsOf(cosines).at(-1) ?? 0);
   if (over) return over;
-  if (!suspect || (enough && risk >= SURE)) return FINDINGS[pattern](states, goal);
+  if (!suspect || (enough && risk >= SURE)) return FINDINGS[pattern](states, goal, cosines);
   return pattern === "WANDERING" ? exploring(states) : unclear(states);
 }
 
 /** The model averages over several states, so it would be late to see that the last has succeeded or moved on. */
-function ending(states: State[], pattern: Pattern): Finding | undefined {
+function ending(states: State[], pattern: Pattern, closeness: number): Finding | undefined {
   const { regime, troubled } = PATTERNS[pattern];
   if (["CONVERGING", "EXPLORING", "WANDERING"].includes(pattern)) return;
   const shownBy = states.slice(-1);
   const succeeded = resultOf(shownBy) > SUCCESS || (regime === "STUCK" && shownBy.some(saysSolved));
-  const closeness = returnsOf(states).at(-1) ?? 0;
   // A round can hold a success that never lasts, such as a restart.
   const isRoutine = shownBy.some(saysAgain) || (regime === "CYCLING" && closeness > SAME_STEP);
   if (troubled && succeeded && !isRoutine)
@@ -53,11 +52,11 @@ function unclear(states: State[]): Finding {
   return { ...lately("UNKNOWN", states, "show no clear pattern yet"), troubled: false, prescription };
 }
 
-const FINDINGS: Record<Pattern, (states: State[], goal: Point | null) => Finding> = {
+const FINDINGS: Record<Pattern, (states: State[], goal: Point | null, cosines: Cosines) => Finding> = {
   CONVERGING: converging,
   EXPLORING: exploring,
-  ITERATING: (states) => rounds(states, false),
-  LOOPING: (states) => rounds(states, true),
+  ITERATING: (states, _, cosines) => rounds(states, cosines, false),
+  LOOPING: (states, _, cosines) => rounds(states, cosines, true),
   STUCK: (states) => lately("STUCK", states, "keep coming back to the same problem"),
   OSCILLATING: (states) => lately("OSCILLATING", states, "go back and forth between two choices"),
   PLATEAU: plateau,
@@ -84,9 +83,8 @@ export function exploring(states: State[]): Finding {
 }
 
 /** The length of a round is only a guess here, so the reason leaves it out. */
-function rounds(all: State[], stalled: boolean): Finding {
-  const states = all.slice(-REACH);
-  const period = PERIODS.reduce((best, next) => (rhythmOf(states, next) > rhythmOf(states, best) ? next : best));
+function rounds(states: State[], cosines: Cosines, stalled: boolean): Finding {
+  const period = PERIODS.reduce((best, next) => (rhythmOf(cosines, next) > rhythmOf(cosines, best) ? next : best));
   const shownBy = states.slice(-3 * period);
   const falling = trendLength(textsOf(shownBy).map(numbersOf), (before, after) => after < before) >= 3;
   const course = stalled ? "stalled" : falling && countsDown(shownBy, period) ? "countdown" : "news";

@@ -1,6 +1,5 @@
 // What the rules for prose read, and what they return.
-import { dot } from "../../embedding/vector";
-import { atLag, mean, type Point, stepDistances, variance } from "../../geometry/geometry";
+import { type Point, stepDistances, variance } from "../../geometry/geometry";
 import { DISTANCE_FLOOR, type Motion, motionOf } from "../../geometry/motion";
 import { type Tone, toneOf } from "../../geometry/tone";
 import type { Regime } from "../regime";
@@ -58,9 +57,6 @@ export function runOf(states: State[], window: number): Run {
 /** How many of the last items it holds for. */
 export const trailing = <T>(items: readonly T[], holds: (item: T, i: number) => boolean): number =>
   items.length - 1 - items.findLastIndex((item, i) => !holds(item, i));
-
-/** The mean cosine of states that are `lag` apart. */
-export const likenessAt = (states: State[], lag: number): number => mean(atLag(pointsOf(states), lag, dot));
 
 /** Steps that shrink or grow by a constant factor are going somewhere, however small. Rewordings only jitter. */
 export function isSteady({ steps, lambda }: Run): boolean {
