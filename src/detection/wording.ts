@@ -5,7 +5,7 @@ import type { Step } from "../steps/step";
 import { clipMiddle, code, count, quote } from "../text/text";
 
 /** A file's name, with its folder's unless that is long. */
-function pathEnd(path: string): string {
+export function pathEnd(path: string): string {
   const [name = "", folder] = path.split(/[\\/]/).reverse();
   return folder && folder.length <= 24 ? `${folder}/${name}` : name;
 }

@@ -118,6 +118,19 @@ test("λ is there by the tenth step", async () => {
   expect((await status()).lambda).toEqual(expect.any(Number));
 });
 
+test("a fork shows in status, and a steer at it names both branches and the explorer", async () => {
+  const folder = "packages/services/clients/a-long-way-down/the-shop/src/auth";
+  const turns = ["create", "verify", "refresh", "revoke", "expire"].flatMap((verb, i) => [
+    edit(`${folder}/jwt.ts`, `// ${i}`, `const ${verb}Jwt = (token) => jwt.${verb}(token, secret)`),
+    edit(`${folder}/session.ts`, `// ${i}`, `const ${verb}Session = (cookie) => store.${verb}(cookie.sid)`),
+  ]);
+  await playHooks(["Add authentication to the shop", turns]);
+  await event("PostToolUse");
+  expect((await attractor(["status"])).stdout).toMatch(/Fork: .*`auth\/jwt.ts`\s+and\s+`auth\/session.ts`/s);
+  const [{ hookSpecificOutput }] = await playHooks(stuckRun(2));
+  expect(hookSpecificOutput.additionalContext).toMatch(/`auth\/jwt.ts` and `auth\/session.ts`.*explorer-agent/);
+});
+
 test("the buffer keeps its capacity, and the count goes on", async () => {
   await playHooks([reads(25)], {}, { env: { ATTRACTORFLOW_BUFFER_CAPACITY: "10" } });
   expect(await status()).toMatchObject({ steps: 25, pending: 10, lambda: null });
