@@ -14,13 +14,13 @@ node=
 
 case $role in after-* | before-*) . "$here/gate.sh" ;; esac
 
-# A `step` hook lives for milliseconds. These flags spare it the garbage collector, and the optimising of regular
-# expressions that run once. A Node that lacked one would not start, so each is asked first, and known by its date.
+# A `step` hook lives for milliseconds. These flags spare it the garbage collector, and the optimising of code and
+# patterns that run once. A Node that lacked one would not start, so each is asked first, and known by its date.
 start() {
   flags=
   if [ "$role" = step ] && [ -w "$notes" ]; then
     if [ ! -f "$notes/.flags" ] || [ "$node" -nt "$notes/.flags" ] || [ "$node" -ot "$notes/.flags" ]; then
-      flags="--min-semi-space-size=4 --no-regexp-optimization --no-regexp-tier-up"
+      flags="--min-semi-space-size=4 --no-opt --no-regexp-optimization --no-regexp-tier-up"
       "$node" $flags -e 0 </dev/null >/dev/null || flags=
       echo "$flags" >"$notes/.flags" && command -p touch -r "$node" "$notes/.flags"
     else

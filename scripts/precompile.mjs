@@ -3,7 +3,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { compile } from "./bytecode.cjs";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { transformSync } from "esbuild";
+
+const LOADER = transformSync(readFileSync(new URL("loader.cjs", import.meta.url)), { minify: true }).code;
 
 /** A text with one other character takes two bytes for each. esbuild has escaped all but those in regular expressions. */
 const asAscii = (source) =>
@@ -15,20 +19,11 @@ export function precompile(bundle) {
   // V8 checks only the source's length, so the name is what keeps an upgrade from pairing old bytecode with new source.
   const name = `${basename(bundle, ".js")}.${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
   writeFileSync(join(dirname(bundle), `${name}.cjs`), source);
-  writeFileSync(join(dirname(bundle), `${name}.v8`), compile(source));
-  // V8 also refuses bytecode made under other flags. The first run with those of hooks/launch.sh fills this file.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  setFlagsFromString("--lazy");
+  // The last byte tells the loader that this has every function. It fills the other file itself.
+  writeFileSync(join(dirname(bundle), `${name}.v8`), Buffer.concat([script.createCachedData(), Buffer.of(255)]));
   writeFileSync(join(dirname(bundle), `${name}.flags.v8`), "none");
-  writeFileSync(
-    bundle,
-    `${shebang}const { readFileSync } = require("node:fs");
-const path = __dirname + "/${name}";
-const source = readFileSync(path + ".cjs", "utf8");
-const bytecode = path + (process.execArgv.includes("--no-regexp-tier-up") ? ".flags.v8" : ".v8");
-let cachedData;
-try { cachedData = readFileSync(bytecode); } catch {}
-const script = new (require("node:vm").Script)(source, { filename: __filename, cachedData });
-if (script.cachedDataRejected) try { require("./bytecode.js").renew(bytecode, source); } catch {}
-script.runInThisContext()(exports, require, module, __filename, __dirname);
-`,
-  );
+  writeFileSync(bundle, shebang + LOADER.replace("BUNDLE", name));
 }

@@ -10,7 +10,7 @@ export default function faults() {
   const times = HOSTILE_PAYLOADS.flatMap(([name, make]) => {
     const [home, input] = [scratch(), make()];
     return EVENTS.map((event) => {
-      const named = input.replace('{"session_id"', `{"hook_event_name":"${event}","session_id"`);
+      const named = String(input).replace('{"session_id"', `{"hook_event_name":"${event}","session_id"`);
       return { name, ms: node([HOOK], { home, input: named }).ms };
     });
   });

@@ -1,5 +1,5 @@
 // With BASE set to a built checkout of another version, its hooks for Claude Code are timed beside ours.
-import { statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { INSTALLATIONS } from "./installations.mjs";
 import { bare, interleave, mean, median, pause, report, reportBesideNode, scratch } from "./measure.mjs";
@@ -7,7 +7,7 @@ import { calls, PROMPT, take } from "./work.mjs";
 
 /** Enough for every version to embed its batches twice. */
 const ROUNDS = 64;
-const LONG = 2000;
+const LONG = 1000;
 
 /** A home whose session has taken so many steps, all embedded, and a function that takes one more. */
 export function sessionAt(steps, seed, setUp = INSTALLATIONS["Claude Code"]) {
@@ -27,6 +27,9 @@ function steps(setUps, length) {
     () => bare(sessions[0].home),
     ...sessions.map(({ step }) => step),
   ]);
+  // A hook that gives up is quick.
+  const log = sessions.map(({ home }) => join(home, ".attractorflow/errors.log")).find(existsSync);
+  if (log) throw new Error(readFileSync(log, "utf8"));
   const cpus = results.map((runs) => mean(runs.map(({ cpu }) => cpu)));
   console.log(` From step ${length + 1}`);
   for (const [i, name] of Object.keys(setUps).entries()) {

@@ -88,7 +88,6 @@ export default async function buildNode() {
   // For scripts/setup.mjs and scripts/release.mjs.
   for (const source of ["src/cli/model.ts", "src/embedding/model.ts", "src/setup/release.ts"])
     bundle(source, lazyOutput(source));
-  bundle("scripts/bytecode.cjs", "dist/bytecode.js");
   for (const hook of globSync("hooks/*.ts")) bundle(hook, `dist/${hook.replace("/", "-").replace(/\.ts$/, ".js")}`);
   // A Map's iterator also visits the bundles that are discovered while we wait.
   for (const running of started.values()) await running;

@@ -1,5 +1,5 @@
 // The installed hooks that start Node only when there may be work for it, and the bytecode that they start it with.
-import { readdirSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { attractor, run } from "../support/run";
@@ -65,7 +65,7 @@ test("a Node that is replaced in place by one that lacks our flags is started wi
   expect(await twice()).toEqual(printed("false\n"));
 });
 
-test("bytecode from another Node is replaced once, and the copy is not stale for that", async () => {
+test("bytecode from another Node is replaced, later runs add to it, and the copy is not stale for that", async () => {
   const dist = inStore("plugin/dist");
   const bytecode = join(
     dist,
@@ -73,12 +73,15 @@ test("bytecode from another Node is replaced once, and the copy is not stale for
   );
   write(bytecode, "from another version of V8");
   const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "Fix the cart" });
-  const fire = () => launch("hook", join(dist, "hooks-claude-code.js"), prompt);
+  const fire = (input = prompt) => launch("hook", join(dist, "hooks-claude-code.js"), input);
   expect(await fire()).toEqual({ code: 0, stdout: "", stderr: "" });
-  const written = () => statSync(bytecode).ino;
-  const first = written();
-  await fire();
-  expect([written(), statSync(bytecode).size > 10_000]).toEqual([first, true]);
+  const first = statSync(bytecode).size;
+  const tool_calls = [
+    { tool_use_id: "1", tool_name: "Bash", tool_input: { command: "npm test" }, tool_response: "1 passed" },
+  ];
+  await fire(JSON.stringify({ hook_event_name: "PostToolBatch", session_id: "s", tool_calls }));
+  // The count of saves would be back at 1 if V8 had refused the file.
+  expect([readFileSync(bytecode).at(-1), statSync(bytecode).size > first]).toEqual([2, true]);
   expect(read(inStore("sessions/s.json"))).toContain("Fix the cart");
   expect((await attractor(["doctor"], { env })).stdout).not.toMatch(/^(warn|fail)/m);
 });

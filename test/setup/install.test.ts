@@ -134,7 +134,7 @@ test.each([true, false])(
       ];
       for (const name of added) rmSync(inStore("plugin", name));
       const modern = readdirSync(inStore("plugin/dist")).filter(
-        (name) => !/^(cli|hooks|locations|package).*\.(js|json|v8)$/.test(name),
+        (name) => !/^(cli|hooks|locations|package)\b.*\.(js|json|v8)$/.test(name),
       );
       for (const name of modern) rmSync(inStore("plugin/dist", name));
       for (const name of ["dynamics-projection", "monitor-from-tail", "views-html-memory-page"])
