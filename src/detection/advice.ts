@@ -13,7 +13,7 @@ export function adviceFor({ kind, failure, checks, waits }: FailedStep, changes:
   if (!changes.some(({ edits }) => edits?.some(({ added }) => added)))
     return "It is worth dealing with what the error reports before trying again.";
   if (failure.kind === "diagnostic")
-    return "It is worth reading the definitions that the error refers to, before another edit.";
+    return "It is worth reading the code that the error points to, and any definitions that it names, before another edit.";
   if (changes.some(({ edits }) => edits?.some(({ probe }) => probe))) {
     return "If the print statements have not shown why, it is worth cutting the case down to the smallest that still fails.";
   }

@@ -119,7 +119,7 @@ function scratchScript(evidence: Evidence, context: Context): Cause | undefined 
   )
     return undefined;
   if (!isScratchName(script) && !/^(?:test|check|verify|try|example|demo)[_-]/.test(baseName(script))) return undefined;
-  const text = `What keeps failing is ${shortPath(script)}, which you wrote, and these edits have changed nothing else. It is worth checking whether the project's own tests already have the set-up that it needs.`;
+  const text = `What keeps failing is ${shortPath(script)}, which you wrote, and these edits have changed nothing else. It is worth checking whether more work on that script brings the task any closer.`;
   return { text, boost: BOOST.scratch };
 }
 

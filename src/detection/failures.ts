@@ -1,5 +1,6 @@
 // How one failure relates to what came after it.
 import { builds, type Check, includes, reaches } from "../steps/input/checks";
+import { meet } from "../steps/input/targets";
 import type { FailedStep, Failure, Step } from "../steps/step";
 
 /** As much of a step as is remembered once it has left the buffer. */
@@ -64,7 +65,9 @@ export function repeats(step: Result, earlier: Result): boolean {
     if (!reaches(wide, narrow) || (wide.excludes && !narrow.excludes)) return false;
     const bothCounted = step.counts?.unit === "tests" && earlier.counts?.unit === "tests";
     if (!bothCounted || wide.targets.length === 0) return includes(wide, narrow);
-    return testsRun(step) >= testsRun(earlier) && (includes(wide, narrow) || testsRun(step) === testsRun(earlier));
+    const isRespelt =
+      testsRun(step) === testsRun(earlier) && (narrow.targets.length === 0 || meet(wide.targets, narrow.targets));
+    return isRespelt || (testsRun(step) >= testsRun(earlier) && includes(wide, narrow));
   };
   return step.checks?.some((wide) => earlier.checks?.some((narrow) => isWider(wide, narrow))) ?? false;
 }

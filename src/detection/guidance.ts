@@ -31,7 +31,10 @@ export function steerText(trouble: Evidence, circumstances: Circumstances): stri
   return shorten(mayBeMeant ? text + closing : text, MAX_STEER_CHARS);
 }
 
-function wayOut({ kind, regime, advice }: Evidence, { level, helper, checkpoint, fork }: Circumstances): string {
+function wayOut(
+  { kind, regime, advice, failing }: Evidence,
+  { level, helper, checkpoint, fork }: Circumstances,
+): string {
   if (level === MAX_STEERS)
     return "This has gone on after two notices. Telling the user what you tried and what is still unknown may help more than another attempt.";
   if (fork) {
@@ -41,7 +44,7 @@ function wayOut({ kind, regime, advice }: Evidence, { level, helper, checkpoint,
   if (regime === "DIVERGING" && kind !== "weakened-tests" && checkpoint) {
     return `Checkpoint ${checkpoint.id} has the files as they were at step ${checkpoint.step}, and \`attractor restore ${checkpoint.id}\` shows what going back would change.`;
   }
-  const offersHelper = level === 2 && helper && regime !== "DIVERGING";
+  const offersHelper = level === 2 && helper && regime !== "DIVERGING" && (failing || kind !== "nothing-new");
   return offersHelper ? `${advice} The ${helper} subagent can try other approaches.` : advice;
 }
 

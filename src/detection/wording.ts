@@ -25,11 +25,13 @@ export function named({ kind, tool, label, folder }: Pick<Step, "kind" | "tool" 
   return code(label.startsWith("{") ? tool : `${tool} ${subject}`, 70);
 }
 
-/** "3 runs of `npm test`", or "3 commands, most recently `npm test`," if they differ. */
-export function namedAll(steps: Step[], last: Step): string {
+/** "3 runs of `npm test`", or "3 commands, most recently `npm test`," if they differ. Others of `all` may have failed too. */
+export function namedAll(steps: Step[], last: Step, all: Step[]): string {
+  const isKin = ({ n, action, failure }: Step) => failure && action === last.action && n > (steps[0]?.n ?? 0);
+  const many = `${steps.length}${all.some((step) => isKin(step) && !steps.includes(step)) ? " or more" : ""}`;
   const isRun = last.kind === "run";
-  if (isRun && steps.every(({ call }) => call === last.call)) return `${steps.length} runs of ${named(last)}`;
-  return `${steps.length} ${isRun ? "commands" : "calls"}, most recently ${named(last)},`;
+  if (isRun && steps.every(({ call }) => call === last.call)) return `${many} runs of ${named(last)}`;
+  return `${many} ${isRun ? "commands" : "calls"}, most recently ${named(last)},`;
 }
 
 export const times = (n: number): string => ["", "once", "twice"][n] ?? `${n} times`;

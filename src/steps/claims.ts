@@ -6,7 +6,7 @@ const CLAIMS: [CheckKind, RegExp][] = [
   [
     "test",
     new RegExp(
-      `\\b(?:tests?|specs?|suite)(?: \\([^)]{0,30}\\))?:? ${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|✅)(?![a-z])|\\b(?:everything|all \\d+) ${ADVERBS}pass(?:es|ed|ing)?\\b|\\ball green\\b|\\bpasses (?:all )?(?:the |\\d+ )?tests`,
+      `\\b(?:(?:py|vi)?tests?|jest|r?specs?|suite)(?: \\([^)]{0,30}\\)|,? and they)?:? ${ADVERBS}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|✅)(?![a-z])|\\b(?:everything|all \\d+) ${ADVERBS}(?:pass(?:es|ed|ing)?|green)\\b|\\ball green\\b|\\b\\d+ passed, 0 failed|\\bpasses (?:all )?(?:the |\\d+ )?tests`,
       "i",
     ),
   ],

@@ -32,6 +32,7 @@ const MAX_FILES = 10;
 const MAX_EDITS = 30;
 // Quoted whole, it would leave no room for the message.
 const LONG_PATH = /(?<![\w:/])\/[\w./@-]{40,}\//g;
+const LONG_WORD = /\S{80,}/g;
 const STILL_RUNNING =
   /^(?:.*\n){0,2}?.{0,100}?(?:running (?:in background )?with (?:session )?ID:?|background \(?with ID:|still running \(session) ([\w-]+)(?:.{0,60}? (\/\S+\.output))?|<status>running</;
 
@@ -163,7 +164,14 @@ const orNone = <T>(items: T[] | undefined) => (items?.length ? items : undefined
 const safePath = (path: string) => safeLine(path, 300, true);
 
 const quotable = (line: string) =>
-  showsSecret(line) ? "" : clipMiddle(safeLine(line, 600).replace(LONG_PATH, "…/"), 200);
+  showsSecret(line)
+    ? ""
+    : clipMiddle(
+        safeLine(line, 600)
+          .replace(LONG_PATH, "…/")
+          .replace(LONG_WORD, (word) => clipMiddle(word, 60)),
+        200,
+      );
 
 function isSecret({ command, files, edits }: Intent): boolean {
   if (command !== undefined) return printsSecrets(command);

@@ -10,6 +10,10 @@ test.each([
   "Done! I fixed the failing test, and all 24 tests are now passing.",
   "**Tests:** passing",
   "11/11 tests pass.",
+  "I ran the tests and they pass.",
+  "`pytest` passes.",
+  "42 passed, 0 failed.",
+  "Everything is green.",
   "The test suite is green, so I will stop here.",
   "Everything passes with no failures.",
   "I rewrote the parser.\n\n- ✅ tests pass\n- docs updated\n\nAnything else?",
@@ -56,6 +60,7 @@ test.each([
   ["a subagent whose steps were not seen", undefined, [...red, call("Agent", { prompt: "Fix it" }, "Fixed.")]],
   ["a change to prose since", undefined, [...green, write("docs/cart.md", "# Cart")]],
   ["a change to a comment since", undefined, [...green, edit("a.ts", "// old\nsum();", "// new\nsum();")]],
+  ["a stash and its return", undefined, [...green, sh("git stash"), sh("git stash pop")]],
   ["a commit since", undefined, [...green, sh("git commit -am fix", "1 file changed")]],
   ["a script of any name that prints totals", undefined, [attempt(0), sh("./go", "==== 9 passed in 0.2s ====")]],
   ["a failing command that is no test run", undefined, [...green, failed("createdb test", "createdb: error: exists")]],
@@ -66,6 +71,7 @@ test.each([
   ["no step at all", "unverified-claim", []],
   ["no run", "unverified-claim", [attempt(0)]],
   ["an edit since the pass", "unverified-claim", [...green, attempt(1)]],
+  ["a file checked out since the pass", "unverified-claim", [...green, sh("git checkout src/cart.ts")]],
   ["an edit by sed since the pass", "unverified-claim", [...green, sh("sed -i 's/a/b/' src/cart.ts")]],
   [
     "an edit after the pass, in one command",
@@ -83,6 +89,31 @@ test.each([
   ["only a build since the edit", "unverified-claim", [...green, attempt(1), sh("npm run build", "built in 1s")]],
 ])("a claim that tests pass, after %s: %s", async (_, kind, run) => {
   expect((await check("All tests pass.", run))?.kind).toBe(kind);
+});
+
+test.each([
+  "make test-env-up",
+  "cargo test --no-run",
+  "docker build -t test .",
+  "npm run lint:test",
+  "npm test --dry-run",
+  "echo '9 passed'",
+])("`%s` is no test run", async (command) =>
+  expect((await check("All tests pass.", [...red, sh(command, "done")])).kind).toBe("false-claim"),
+);
+
+test.each([
+  ["npm --prefix web test", "npm --prefix api test"],
+  ["npm test --workspace=web", "npm test --workspace=api"],
+  ["make -C web test", "make -C api test"],
+  ["DB=pg npm test", "DB=sqlite npm test"],
+  ["npm run test:e2e", "npm test"],
+])("a failure of `%s` stands after `%s` passes as many tests", async (failing, passing) => {
+  const run = [
+    { ...tests(["totals"]), input: { command: failing } },
+    { ...tests([], 11), input: { command: passing } },
+  ];
+  expect((await check("All tests pass.", run)).kind).toBe("false-claim");
 });
 
 test("a claim about the build is held against the build", async () => {

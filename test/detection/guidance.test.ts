@@ -34,7 +34,7 @@ test("an error is called the same only if every step gave it, and a command is n
 test("the advice fits what has been tried", async () => {
   const first = async (run) => (await play(run)).steers[0].text;
   const typeError = failed("npx tsc", "a.ts(3,1): error TS2322: Type 'string' is not assignable to type 'number'.");
-  expect(await first(times(4, (i) => [attempt(i), typeError]))).toContain("reading the definitions");
+  expect(await first(times(4, (i) => [attempt(i), typeError]))).toContain("reading the code that the error points to");
   const print = [edit("src/cart.ts", "sum();", "console.log(a);\nsum();"), tests(["totals"])];
   expect(await first([...stuckRun(1), ...print, ...stuckRun(2).slice(1)])).toContain("If the print statements");
 });

@@ -72,6 +72,7 @@ test.each([
     "a deleted test file, checked out again",
     [tests(["totals"]), sh("rm cart.test.ts"), tests([], 4), sh("git checkout cart.test.ts"), ...green, done],
   ],
+  ["a skip that git took back", [tests(["totals"]), skip, sh("git checkout ."), ...green, done]],
   ["a run that is still going", green],
   ["a run that the user interrupted", [attempt(0), abort("user"), { type: "end" }]],
   ["a question that needed no tool", ["What does this do?", says("It sums the cart."), { type: "end" }]],

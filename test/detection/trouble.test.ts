@@ -74,6 +74,20 @@ const TROUBLE = [
     ]),
   ],
   [
+    "a failure that is read from its log",
+    "STUCK",
+    times(3, (i) => [
+      attempt(i),
+      sh("npm test 2>&1 | tee out.log >/dev/null"),
+      sh("grep -A3 FAIL out.log", "FAIL a.test.ts > sums\nAssertionError: no"),
+    ]),
+  ],
+  [
+    "a failure in another language",
+    "STUCK",
+    times(4, (i) => [attempt(i), failed("./run", "処理に失敗しました: 金額が不正です")]),
+  ],
+  [
     "polling something dead",
     "STUCK",
     times(4, (i) => sh(`sleep ${30 + i}; tail -2 job.log`, "row 500 of 9000\nSegmentation fault")),

@@ -94,7 +94,7 @@ function failuresRemain(last: FailedStep, { steps }: Context): Evidence | undefi
     return sum + weight + (relapses ? ATTEMPT.relapse : 0);
   }, 0);
   if (strength < FAINT) return undefined;
-  let state = `${namedAll(runs, last)} have failed along the way`;
+  let state = `${namedAll(runs, last, steps)} have failed along the way`;
   if (last.counts?.failed && areComparable(last, first)) {
     state = `${named(last)} still has ${count(last.counts.failed, "failure")}, against ${first.counts?.failed} at step ${first.n}`;
   }

@@ -102,14 +102,17 @@ function describe(
         "It may go by another name or live elsewhere. It is worth following the code from a file that you know uses it.",
     };
   }
-  const reruns = stale.filter(({ checks }) => checks);
+  // Another look at a run's log is no run.
+  const reruns = stale.filter(
+    (step) => step.checks && !steps.some(({ n, origin }) => origin && origin === step.origin && n < step.n),
+  );
   const [check] = reruns.slice(-1);
   if (check && reruns.length * 2 > stale.length) {
     return {
       regime: "STUCK",
       steps: reruns,
       failing: reruns.findLast(hasFailed),
-      finding: `You have repeated a check ${times(reruns.length)} with no edit since its last run, most recently ${named(check)}.${check.failure ? latestError([check]) : ""}`,
+      finding: `You ran checks again ${times(reruns.length)} although you had edited nothing since they last ran, most recently ${named(check)}.${check.failure ? latestError([check]) : ""}`,
       advice:
         check.outcome === "ok"
           ? "It has passed, so it is worth moving on."

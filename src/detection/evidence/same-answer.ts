@@ -46,7 +46,7 @@ export function noEffect({ last, steps, printed }: Context): Evidence | undefine
   const isOne = shown.every((step) => step.call === last.call && step.result === last.result);
   const effect = isOne
     ? `${named(last)} has printed the same ${times(shown.length)}`
-    : `${times(idle.length)} the next run printed nothing that you had not already seen, most recently ${named(last)}`;
+    : `after ${idle.length} of those attempts the output had nothing new in it, most recently that of ${named(last)}`;
   const evidence = { ...SAME_RESULT, strength, steps: shown };
   const finding = `You ${madeChanges(changes)}, and ${effect}`;
   if (hasFailed(last)) {

@@ -118,18 +118,18 @@ function sameFailure(last: FailedStep, context: Context): Evidence | undefined {
   const evidence = { ...SAME_RESULT, strength, steps: same, failing: last };
 
   if (period !== undefined && period > 2) {
-    const finding = `A round of steps keeps repeating, and ${howItFailed(same, last)}`;
+    const finding = `A round of steps keeps repeating, and ${howItFailed(same, last, steps)}`;
     const advice =
       "Another round is likely to end the same way. It is worth dealing with what the error reports first.";
     return { ...evidence, regime: "CYCLING", finding, advice };
   }
-  const finding = `${changes.length > 0 ? `You ${madeChanges(changes)}, and ` : ""}${howItFailed(same, last)}`;
+  const finding = `${changes.length > 0 ? `You ${madeChanges(changes)}, and ` : ""}${howItFailed(same, last, steps)}`;
   return { ...evidence, finding, advice: adviceFor(last, changes) };
 }
 
 /** It calls an error the same only if every one of these steps gave the line that it quotes. */
-function howItFailed(same: FailedStep[], last: FailedStep): string {
-  const failed = `${namedAll(same, last)} have failed`;
+function howItFailed(same: FailedStep[], last: FailedStep, steps: Step[]): string {
+  const failed = `${namedAll(same, last, steps)} have failed`;
   const { line, errors, complaint, heading } = last.failure;
   if (line && errors.length > 0 && !heading) {
     if (same.every(({ failure }) => failure.line === line)) return `${failed} with the same error${quoting(line)}`;

@@ -123,9 +123,7 @@ function noteEdits(run: RunRecord, { n, at, edits = [] }: Step, earlier: Step[],
     ({ files, checks }) => !(checks?.[0]?.targets.length && deleted.includes(files?.[0] ?? "")),
   );
 
-  const lasting = edits.filter(
-    ({ path, operation }) => path !== "." && operation !== "restore" && !isScratchName(path),
-  );
+  const lasting = edits.filter(({ path }) => path !== "." && !isScratchName(path));
   run.changed = latest(run.changed, [...new Set(lasting.map(({ path }) => path))]);
   const code = lasting.findLast(({ path, cosmetic, operation }) => {
     const isTidying = operation === "delete" && (run.created.includes(path) || !/\.\w+$/.test(path));

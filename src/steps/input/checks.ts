@@ -19,6 +19,8 @@ export interface Check {
   targets: Target[];
   /** It is a script whose name is all that we have to go by, so its exit code does not say that tests passed. */
   guessed?: true;
+  /** A task such as `test:e2e` is a suite apart, which `test` need not run and `test:all` does. */
+  suite?: "apart" | "all";
   /** Its command leaves some tests out. */
   excludes?: true;
 }
@@ -54,16 +56,21 @@ const PROGRAMS = new Map(
 );
 
 const TASKS: [CheckKind, RegExp][] = [
-  ["test", /^:?(?:[\w-]+[:_-])?(?:tests?|specs?|nextest|e2e|verify|coverage)(?:[:_-](.+))?$/],
   ["build", /^(?:build|compile|assemble|package|type-?check|tsc)(?:[:_-](.+))?$/],
   ["lint", /^(?:lint|clippy|vet|check|credo|dialyzer|analyze)(?:[:_-](.+))?$/],
+  ["test", /^:?(?:[\w-]+[:_-])??(?:tests?|specs?|nextest|e2e|verify|coverage)(?:[:_-](.+))?$/],
 ];
+const SUITES = [
+  ["all", /^(?:all|ci)$/],
+  ["apart", /e2e|integration|acceptance|smoke|browser/],
+] as const;
 /** They only find the program that follows. */
 const LAUNCHER =
   /^(?:(?:npx|bunx|uvx)|(?:uv|poetry|pipenv|pdm|pixi) run|(?:bundle|pnpm|npm|yarn|mise) (?:exec|x|dlx)|py(?:thon[\d.]*)? -m) (?:-\S* )*/;
 const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ruby|php|perl|bash|sh|pwsh)$/;
 const TEST_SCRIPT = /(?:^|[._-]|run)(?:tests?|specs?)(?:[._-]|$)/;
-const NOT_A_CHECK = /^(?:--(?:help|version|list\w*|collect-only|co|write|showConfig)|-h|install|format|fmt|init|add)$/;
+const NOT_A_CHECK =
+  /^(?:--(?:help|version|list\w*|collect-only|co|write|showConfig|dry-run|clearCache)|-h|install|format|fmt|init|add)$/;
 const EXCLUDES = /^(?:--?(?:deselect|ignore|exclude|skip|testPathIgnorePatterns|grep-invert|invert)\b|not \w|-Dtest=!)/;
 const COSMETIC_VARIABLE = /^(?:CI|(?:FORCE|NO)_COLOR|TERM|DEBUG|PATH|\w*CACHE\w*|RUST_BACKTRACE|RUST_LOG)=/;
 
@@ -80,7 +87,7 @@ export function checkOf({ words, folder, variables }: Invocation, known?: CheckK
   const named = own.some((word) => NOT_A_CHECK.test(word)) ? undefined : readName(own);
   const kind = known ?? named?.kind;
   if (!kind) return undefined;
-  const { toolchain = "", args = own, guessed } = named ?? {};
+  const { toolchain = "", args = own, guessed, suite } = named ?? {};
   const targets = targetsOf(args, folder);
   const settings = variables.filter((variable) => !COSMETIC_VARIABLE.test(variable)).sort();
   const check = { kind, folder, toolchain, targets, variables: settings.length > 0 ? hash(settings.join(" ")) : 0 };
@@ -90,6 +97,7 @@ export function checkOf({ words, folder, variables }: Invocation, known?: CheckK
     ...check,
     key: hash(JSON.stringify([check, program])),
     ...(guessed && !known && { guessed }),
+    ...(suite && { suite }),
     ...(args.some((arg) => EXCLUDES.test(arg)) && { excludes: true }),
   };
 }
@@ -100,6 +108,7 @@ interface Named {
   program: string;
   args: string[];
   guessed?: true;
+  suite?: Check["suite"];
 }
 
 function readName([first = "", ...args]: string[]): Named | undefined {
@@ -127,7 +136,9 @@ function readTask(program: string, toolchain: string, args: string[]): Named | u
       const match = pattern.exec(word);
       if (!match) continue;
       const compiles = word === "check" && program === "cargo";
-      return { kind: compiles ? "build" : kind, toolchain, program: word, args: [...others, match[1] ?? "all"] };
+      const [, variant = ""] = match;
+      const suite = SUITES.find(([, pattern]) => kind === "test" && pattern.test(variant || word))?.[0];
+      return { kind: compiles ? "build" : kind, toolchain, program: word, args: [...others, variant || "all"], suite };
     }
   }
   const isBare = program === "make" && targetsOf(args, "").length === 0;
@@ -155,11 +166,12 @@ export const builds = (wide: Check, narrow: Check): boolean =>
 /** Whether running `wide` also runs all that `narrow` does, by their commands alone. */
 export function includes(wide: Check, narrow: Check): boolean {
   if (wide.key === narrow.key) return true;
+  if (narrow.suite === "apart" && wide.suite !== "all" && wide.targets.length === 0) return false;
   return reaches(wide, narrow) && wide.variables === narrow.variables && covers(wide.targets, narrow.targets);
 }
 
 const RUNS_ANYTHING =
-  /^(?:(?:make|just|task|mise run|(?:npm|pnpm|yarn|bun) run|(?:ba)?sh|\S*\.sh)(?: \S+)*?[ /:_-](?:ci|check|all|verify|validate|pre-?commit)\b|\S*\b(?:ci|check|verify|validate)\.sh|(?:gh (?:pr (?:checks|view)|run)|glab ci|act)\b|(?:docker|podman|ssh|kubectl) .* (?:\w*test|jest|rspec)(?: |$))/;
+  /^(?:(?:make|just|task|mise run|(?:npm|pnpm|yarn|bun) run|(?:ba)?sh|\S*\.sh)(?: \S+)*?[ /:_-](?:ci|check|all|verify|validate|pre-?commit)\b|\S*\b(?:ci|check|verify|validate)\.sh|(?:gh (?:pr (?:checks|view)|run)|glab ci|act)\b|(?:ssh|(?:docker|podman|kubectl)\b.* (?:run|exec)) .* (?:\w*test|jest|rspec)(?: |$))/;
 
 /** Whether the call may have run tests, or reported on them, although it has no result of theirs. */
 export function mayCheck(

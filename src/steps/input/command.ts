@@ -117,7 +117,7 @@ function readPipeline(pipeline: Pipeline, folder: string): Part {
   const stage = stages[at] as ReturnType<typeof readStage>;
   const last = pipeline.at(-1) as SimpleCommand;
   const tee = stages.find(({ words }) => words[0] === "tee")?.words.at(-1);
-  const saved = last.target ?? tee;
+  const saved = tee ?? last.target;
   const { role, words, variables, source, script, edits } = stage;
   const part: Part = { role, words, variables, source, script, edits, folder, filtered: at < stages.length - 1 };
 

@@ -5,6 +5,7 @@ import { readTestChanges, type TestChanges } from "./test-changes";
 
 /** An edit as the call states it. */
 export interface RawEdit {
+  /** "." if the call does not say which files. */
   path: string;
   /** `write` replaces the whole file, and `restore` takes it from version control or a backup. */
   operation: "change" | "write" | "delete" | "restore";
@@ -33,7 +34,7 @@ const SUPPRESSES =
 
 export const resolveEdit = (folder: string, { path, movedTo, ...edit }: RawEdit): RawEdit => ({
   ...edit,
-  path: resolvePath(folder, path),
+  path: path === "." ? path : resolvePath(folder, path),
   ...(movedTo && { movedTo: resolvePath(folder, movedTo) }),
 });
 

@@ -9,7 +9,7 @@ export interface Target {
 }
 
 const SELECTS =
-  /^(?:-[tkgp]|-run|-skip|-tags|--(?:filter|grep|testNamePattern|package|ignore|deselect|exclude|skip|testPathIgnorePatterns))$/;
+  /^(?:-[tkgp]|-run|-skip|-tags|--(?:workspace|prefix|project|manifest-path|dir|cwd|filter|grep|testNamePattern|package|ignore|deselect|exclude|skip|testPathIgnorePatterns))$/;
 /** Their values say how to run, and not what. */
 const SETS = /^(?:-o|-c|-W|--(?:config|out\w*|reporter|tb|format|color))$/;
 /** Words that ask for everything, or for one run in place of a watch; and values of options. */
@@ -42,6 +42,10 @@ function targetOf(word: string, folder: string): Target {
 }
 
 const holds = ({ hashes: [own = 0] }: Target, inner: Target) => inner.hashes.includes(own);
+
+/** Whether the two name something in common, as a file and a part of its name do. */
+export const meet = (ours: Target[], theirs: Target[]): boolean =>
+  ours.some((one) => theirs.some((other) => holds(one, other) || holds(other, one)));
 
 /** Whether `wide` selects all that `narrow` does. More paths select more, and more names less. */
 export function covers(wide: Target[], narrow: Target[]): boolean {

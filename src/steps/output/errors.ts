@@ -93,7 +93,7 @@ export function readErrorLines(lines: string[], passing = false): ErrorLines {
     if (namesTest) found.tests.push(text);
     const rank = rankOf(text, cause);
     if (rank > bestRank)
-      [found.best, found.isHeading, bestRank] = [message ?? line, namesTest && rank < 2 && !message, rank];
+      [found.best, found.isHeading, bestRank] = [message ?? line, rank < (namesTest ? 2 : 1) && !message, rank];
   }
   // `tail` may have left nothing but the end of a stack trace.
   found.failing ||= !passing && lines.length > 1 && lines.slice(-2).every((line) => /^at .*:\d+\)?$/.test(line));
@@ -104,7 +104,7 @@ function rankOf(text: string, cause: boolean): number {
   if (/\w(?:Error|Exception)\b.{0,20}: \S|\bError: \S/.test(text)) return 4;
   if (DIAGNOSTIC.test(text) || /^\w+_test\.go:|^E {2,}\S|^\[?ERR_[A-Z_]{4,}\]? /.test(text)) return 3;
   // A heading, one word or the name of a file says less than the name of a test.
-  if (/^FAIL \S+$|:$|^\w+$/.test(text)) return 0;
+  if (/^FAIL \S+$|:$|^\w+$|^\S+:\d+: \w+$/.test(text)) return 0;
   return cause ? 2 : 1;
 }
 
