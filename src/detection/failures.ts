@@ -45,6 +45,8 @@ export function likeness(a: Result & Pick<FailedStep, "failure">, b: Result & Pi
     areComparable(a, b) && a.counts?.failed === b.counts?.failed && a.counts?.passed === b.counts?.passed;
   if (ours === 0 || theirs === 0)
     return sameTotals || (ours === theirs && a.call === b.call && !a.counts) ? SAME.totals : 0;
+  // Two tests may well fail in the same words.
+  if (a.failure.tests && b.failure.tests?.every((test) => !a.failure.tests?.includes(test))) return 0;
   const share = overlap(a.failure, b.failure);
   if (share === 1) return ours === theirs || sameTotals ? 1 : SAME.most;
   const sameComplaint = a.failure.complaint !== undefined && a.failure.complaint === b.failure.complaint;

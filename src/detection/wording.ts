@@ -55,10 +55,9 @@ export function madeChanges(all: Step[]): string {
 export const quoting = (line: string | undefined, limit = 180): string =>
   line ? `: ${quote(clipMiddle(line, limit), limit)}.` : ".";
 
-/** A sentence with the latest error that these steps show. A filter may have left the last with only totals and names. */
+/** A sentence with the latest error that these steps show. A filter may have left the last with only its totals. */
 export function latestError(steps: Step[]): string {
-  const telling = steps.filter(errorAt);
-  const step = telling.findLast(({ failure }) => !failure?.heading) ?? telling.at(-1);
+  const step = steps.findLast(errorAt);
   if (!step) return "";
   return step === steps.at(-1) && !step.failure?.heading
     ? ` The latest error is${quoting(step.failure?.line)}`

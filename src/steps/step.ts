@@ -28,6 +28,8 @@ export type Outcome = "ok" | "failed" | "refused" | "unknown";
 export interface Failure {
   /** Hashes of the lines that tell this failure from another. */
   errors: number[];
+  /** Those that name tests, if every test that failed is named. */
+  tests?: number[];
   /** How many things failed, as far as the output shows. */
   size: number;
   /** The line to quote. */

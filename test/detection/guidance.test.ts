@@ -25,7 +25,7 @@ test("an error is called the same only if every step gave it, and a command is n
   const first = async (run) => (await play(run)).steers[0].text;
   const runs = (make) => times(5, (i) => [attempt(i), make(i)]);
   const partly = await first(runs((i) => tests([`${"abcde"[i]} case`, "tax", "totals"])));
-  expect(partly).toContain("have failed in much the same way. The latest error is");
+  expect(partly).toContain("have failed. The latest error is");
   expect(await first(runs((i) => failed(`./build ${i}`, "error: no target")))).toContain(
     "3 commands, most recently `./build 2`,",
   );

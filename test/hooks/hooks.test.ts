@@ -255,15 +255,9 @@ test("the demo shows all seven regimes, steers in the last four, and leaves the 
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  expect(shown.map(({ regime, steers }) => `${regime} ${steers.length}`)).toEqual([
-    "EXPLORING 0",
-    "CONVERGING 0",
-    "CYCLING 0",
-    "STUCK 2",
-    "OSCILLATING 1",
-    "PLATEAU 1",
-    "DIVERGING 1",
-  ]);
+  expect(
+    shown.map(({ regime, steers }) => `${regime} ${steers.filter((steer) => steer.regime === regime).length}`),
+  ).toEqual(["EXPLORING 0", "CONVERGING 0", "CYCLING 0", "STUCK 2", "OSCILLATING 1", "PLATEAU 1", "DIVERGING 1"]);
   expect(existsSync(storeDir())).toBe(false);
 });
 

@@ -46,7 +46,7 @@ export function noEffect({ last, steps, printed }: Context): Evidence | undefine
   const isOne = shown.every((step) => step.call === last.call && step.result === last.result);
   const effect = isOne
     ? `${named(last)} has printed the same ${times(shown.length)}`
-    : `after ${idle.length} of those attempts the output had nothing new in it, most recently that of ${named(last)}`;
+    : `${idle.length} runs along the way, most recently ${named(last)}, have only repeated earlier output`;
   const evidence = { ...SAME_RESULT, strength, steps: shown };
   const finding = `You ${madeChanges(changes)}, and ${effect}`;
   if (hasFailed(last)) {

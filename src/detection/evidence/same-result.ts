@@ -136,7 +136,9 @@ function howItFailed(same: FailedStep[], last: FailedStep, steps: Step[]): strin
     if (same.every(({ failure }) => failure.complaint === complaint))
       return `${failed} with the same kind of error, most recently${quoting(line)}`;
   }
-  return `${failed}${same.every((step) => likeness(step, last) > SAME.half) ? " in much the same way" : ""}.${latestError(same)}`;
+  const tests = String(last.failure.tests ?? "");
+  const inSameTests = tests && same.every(({ failure }) => String(failure.tests) === tests);
+  return `${failed}${inSameTests ? ` in the same ${last.failure.size > 1 ? "tests" : "test"}` : ""}.${latestError(same)}`;
 }
 
 /** Fixing one failure brings back another, in a ring of two or three. */

@@ -72,6 +72,8 @@ function readRun(intent: Intent, { lines, flagged, partial, checks: inherited, e
   const isExpected = (line: string) => expected.some((name) => line.toLowerCase().includes(name));
   if ((errors.tests.length > 0 ? errors.tests : [failure.line]).every(isExpected)) failure.expected = true;
   if (errors.isHeading && failure.line === errors.best) failure.heading = true;
+  if (counts?.failed && counts.failed <= errors.tests.length && errors.tests.length <= MAX_ERRORS)
+    failure.tests = errors.tests.map((line) => hashError(line));
   if (errors.verdict || counts?.failed) failure.verdict = true;
   const isTests = errors.tests.length > 0 || (counts !== undefined && counts.unit !== "errors" && counts.failed > 0);
   const suspects = checks.filter(({ kind }) => (kind === "test") === isTests);
