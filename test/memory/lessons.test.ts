@@ -278,8 +278,8 @@ test("checks are the whole commands that really ran, with their folders", async 
     run("dropdb test"),
   ];
   expect(checkLines(findChecks(await digestsOf(times(4, steps))))).toEqual([
-    "Tests: `uv run pytest -q`.",
-    "Lint: `npm run lint` in `web`. Format: `uv run ruff format .`.",
+    "Tests: `uv run pytest -q`. Format: `uv run ruff format .`.",
+    "In `web`: Lint: `npm run lint`.",
   ]);
 });
 
@@ -421,6 +421,14 @@ describe("in the store", () => {
     expect(await block()).toContain('"always rebase first" (3 sessions in this project)');
     expect(await block()).not.toContain("formatter");
     expect(await block("/srv/new")).toContain('"always rebase first" (5 sessions)');
+  });
+
+  test("a lint rule whose message is mostly gaps is listed, but is not worth a line of the block", async () => {
+    const findings = (i) => `a.py:1:1: F811 Redefinition of name${i} from line 1${i}\na.py:2:1: E501 Line too long`;
+    times(3, (i) => [fail("ruff check .", findings(i)), edit("/srv/shop/a.py"), run("ruff check .")]);
+    await ingest();
+    expect(await attractorJson(["memory", "traps", "--all"])).toHaveLength(2);
+    expect((await block()).match(/F811|E501/g)).toEqual(["E501"]);
   });
 
   test("Codex's sessions are found unasked, and count with Claude Code's", async () => {

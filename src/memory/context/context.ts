@@ -8,6 +8,7 @@ import { readText } from "../../files/files";
 import { contains } from "../../files/folders";
 import { projectOf } from "../../files/projects";
 import { count } from "../../text/text";
+import { LINT_PASSED } from "../lessons/digest";
 import type { HabitSummary, Lessons, TrapSummary } from "../lessons/summary";
 import { checkLines, habitLine, trapLine } from "../lessons/wording";
 import { emptyState, type MemoryState } from "../rules/state";
@@ -104,9 +105,15 @@ function mainHabits(all: HabitSummary[], project: string | undefined): HabitSumm
   return shown.map((habit) => ({ ...habit, text: ownOf(habit)?.text ?? habit.text }));
 }
 
+/** Of lint rules, only a few: not those whose message is mostly gaps, and first those that have an example. */
 function mainTraps(traps: TrapSummary[]): TrapSummary[] {
-  const lesserRules = traps.filter(({ kind }) => kind === "lint").slice(MAX_LINT_RULES);
-  return traps.filter((trap) => !lesserRules.includes(trap)).slice(0, MAX_TRAPS);
+  const gapsIn = ({ problem }: TrapSummary) => problem.split("…").length - 1;
+  const isVague = (trap: TrapSummary) => gapsIn(trap) > 0 && trap.remedy.startsWith(LINT_PASSED);
+  const rules = traps
+    .filter((trap) => trap.kind === "lint" && gapsIn(trap) < 2)
+    .sort((a, b) => Number(isVague(a)) - Number(isVague(b)))
+    .slice(0, MAX_LINT_RULES);
+  return traps.filter((trap) => trap.kind !== "lint" || rules.includes(trap)).slice(0, MAX_TRAPS);
 }
 
 /** A basin knows its projects by name alone. Outside a repository, we may be anywhere inside the project. */

@@ -1,7 +1,7 @@
 // Lessons as lines of text, for a prompt, a terminal or a file of instructions. Each is one line and holds no tag.
 import { code, count, inert, quote } from "../../text/text";
 import type { ProjectCheck } from "./checks";
-import { LINT_PASSED } from "./digest";
+import { groupBy, LINT_PASSED } from "./digest";
 import type { HabitSummary } from "./summary";
 import type { Trap } from "./traps";
 
@@ -18,17 +18,15 @@ export function habitLine({ text, task, sessions, local }: HabitSummary, project
   return `${quote(text, 140)}${when} (${count(own?.sessions ?? sessions, "session")}${own ? " in this project" : ""})`;
 }
 
-/** One line for whether the code works, and one for whether it is tidy. */
+/** One for each folder that they run in. */
 export function checkLines(checks: ProjectCheck[]): string[] {
-  const told = ({ command, folder }: ProjectCheck) => code(command, 120) + (folder && ` in ${code(folder)}`);
-  function sentence(kind: ProjectCheck["kind"]): string[] {
-    const [usual, ...others] = checks.filter((check) => check.kind === kind).map(told);
-    const also = others.length > 0 ? `; also ${others.join(", ")}` : "";
-    return usual ? [`${CHECK_NAMES[kind]}: ${usual}${also}.`] : [];
-  }
-  const lines = [
-    [...sentence("test"), ...sentence("build")],
-    [...sentence("lint"), ...sentence("format")],
-  ];
-  return lines.map((sentences) => sentences.join(" ")).filter(Boolean);
+  return groupBy(checks, ({ folder }) => folder).map((here) => {
+    const sentences = groupBy(here, ({ kind }) => kind).map((same) => {
+      const [usual, ...others] = same.map(({ command }) => code(command, 120));
+      const also = others.length > 0 ? `; also ${others.join(", ")}` : "";
+      return `${CHECK_NAMES[same[0]?.kind ?? "test"]}: ${usual}${also}.`;
+    });
+    const folder = here[0]?.folder;
+    return (folder ? `In ${code(folder)}: ` : "") + sentences.join(" ");
+  });
 }
