@@ -73,7 +73,7 @@ test("without persistence the hooks steer from the transcript, whether or not it
   const run = stuckRun(2);
   const options = { env: { ATTRACTORFLOW_DISABLE_PERSISTENCE: "1" } };
   const transcript_path = saveTranscript(run.slice(0, -1));
-  const payload = batchPayload([{ id: "toolu_5", ...run.at(-1) }], { transcript_path });
+  const payload = batchPayload([{ id: "toolu_5", ...run.at(-1) }], { transcript_path, cwd: "/app" });
   const lagging = await hook(payload, options);
   expect(lagging.hookSpecificOutput.additionalContext).toContain("3 runs");
   appendFileSync(transcript_path, transcriptLines(run).slice(-2).join("\n"));
@@ -256,7 +256,7 @@ test("the demo shows all seven regimes, steers in the last four, and leaves the 
     .split("\n")
     .map((line) => JSON.parse(line));
   expect(
-    shown.map(({ regime, steers }) => `${regime} ${steers.filter((steer) => steer.regime === regime).length}`),
+    shown.map(({ regime, steers }) => `${regime} ${steers.filter(({ text }) => text.includes(regime)).length}`),
   ).toEqual(["EXPLORING 0", "CONVERGING 0", "CYCLING 0", "STUCK 2", "OSCILLATING 1", "PLATEAU 1", "DIVERGING 1"]);
   expect(existsSync(storeDir())).toBe(false);
 });
