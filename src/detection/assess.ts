@@ -12,10 +12,10 @@ import type { Reading } from "./healthy";
 import { thresholdFor } from "./policy";
 
 /** Of several that are enough, the first speaks, so the more telling ones come first. */
-export const FINDERS: Finder[] = [weakenedTests, falseCommit, revertedEdit, sameResult, noProgress, nothingNew, drift];
+const FINDERS: Finder[] = [weakenedTests, falseCommit, revertedEdit, sameResult, noProgress, nothingNew, drift];
 
 /** The share of the second strongest evidence that is added to the strongest. */
-export const MIX = { second: 0.3 };
+const SECOND_SHARE = 0.3;
 
 export interface Assessment {
   trouble?: Evidence;
@@ -34,7 +34,7 @@ export function assess(context: Context, muted: string[] = []): Assessment {
   const weakening = weighed.find(({ evidence, weight }) => evidence.losses && weight >= 1)?.evidence;
   const found = weighed.filter(({ evidence }) => !muted.includes(evidence.kind));
   const [strongest, second] = found.toSorted((a, b) => b.weight - a.weight);
-  const mixed = (strongest?.weight ?? 0) + (second && second.weight >= FAINT ? MIX.second * second.weight : 0);
+  const mixed = (strongest?.weight ?? 0) + (second && second.weight >= FAINT ? SECOND_SHARE * second.weight : 0);
   const chosen = found.find(({ weight }) => weight >= 1) ?? (mixed >= 1 ? strongest : undefined);
   if (!chosen) return { weakening, needs: results.flatMap((result) => ("needs" in result ? result.needs : [])) };
   return {

@@ -13,7 +13,7 @@ export interface Cause {
   boost: number;
 }
 
-export const BOOST = { copy: 1.3, moved: 1.5, trap: 3.5, timeout: 1.2, program: 1, scratch: 1.5, edit: 1 };
+const BOOST = { copy: 1.3, moved: 1.5, trap: 3.5, timeout: 1.2, scratch: 1.5, syntax: 1.3 };
 
 const FINDERS = [knownTrap, anotherCopy, movedShell, timeLimit, scratchScript, missingProgram, wrongAboutFile];
 
@@ -127,7 +127,7 @@ function missingProgram({ failing }: Evidence): Cause | undefined {
   if (failing?.failure.kind !== "missing-program") return undefined;
   const text =
     "It may not be installed, or may belong to another interpreter or environment. It is worth checking how the project's own docs or scripts set it up.";
-  return { text, boost: BOOST.program };
+  return { text, boost: 1 };
 }
 
 function wrongAboutFile(evidence: Evidence, context: Context): Cause | undefined {
@@ -135,12 +135,12 @@ function wrongAboutFile(evidence: Evidence, context: Context): Cause | undefined
   if (failing?.failure.kind === "stale-edit") {
     const text =
       "The file is not what these edits assume. It is worth reading the part in question again, and copying the text from there.";
-    return { text, boost: BOOST.edit };
+    return { text, boost: 1 };
   }
   if (!steps.every((step) => step.failure?.kind === "syntax") || changesIn(evidence, context).length === 0)
     return undefined;
   return {
     text: "The edits keep leaving code that does not parse. It is worth reading the whole block, and replacing it in one piece.",
-    boost: BOOST.copy,
+    boost: BOOST.syntax,
   };
 }

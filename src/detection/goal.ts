@@ -1,4 +1,5 @@
 // What the user asked for, and what a prompt means: a new goal, more of the same, or an objection to a steer.
+import { withoutPrivate } from "../redaction/private";
 import { safeLine } from "../redaction/safe-line";
 import { hash, stems } from "../text/text";
 
@@ -58,7 +59,7 @@ const ASKS_TO_WEAKEN = new RegExp(
 
 /** Notes what a prompt allows or expects. Each is read from a whole request, so that no one word has an effect. */
 export function addRequests(goal: Goal, prompt: string): void {
-  const sentences = prompt
+  const sentences = withoutPrivate(prompt)
     .slice(0, 2 * GOAL_CHARS)
     .split(/(?<=[.!?])\s+|\n+/)
     .filter((sentence) => sentence.length <= SENTENCE_CHARS);

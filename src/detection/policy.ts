@@ -4,7 +4,8 @@ import { baseName } from "../steps/paths";
 import { hash, stems } from "../text/text";
 import { type Context, changesBetween, type Evidence, editedFiles, isAttempt } from "./evidence/evidence";
 
-export const PATIENCE = {
+/** The threshold under each reason, where it is 1 without any. */
+const PATIENCE = {
   transient: 3,
   silentPoll: 2.8,
   expected: 4,

@@ -1,7 +1,7 @@
 // How a problem is put to a person, in the terminal and on the page alike.
 import type { Problem } from "../detection/problems/problems";
 
-export const PROBLEM_NAMES: Record<Problem["kind"], string> = {
+const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   trouble: "unresolved trouble",
   halt: "a halt",
   "false-claim": "a false claim of success",

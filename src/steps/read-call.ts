@@ -1,5 +1,6 @@
 // Turns a tool call into a step.
 import type { ToolCall } from "../events/events";
+import { withoutPrivate } from "../redaction/private";
 import { safeLine } from "../redaction/safe-line";
 import { isSecretFile } from "../redaction/secret-files";
 import { printsSecrets, showsSecret } from "../redaction/secret-sources";
@@ -178,7 +179,9 @@ function isSecret({ command, files, edits }: Intent): boolean {
   return [...files, ...edits.map(({ path }) => path)].some((path) => isSecretFile(path.slice(-200)));
 }
 
-function labelOf({ label, edits, files }: Intent): string {
+function labelOf({ label, command = "", edits, files }: Intent): string {
+  // The label is only some parts of the command, and may lack the tag that makes them private.
+  if (withoutPrivate(command) !== command) return safeLine(command, 160);
   const secretFile = edits.find(({ path }) => isSecretFile(path.slice(-200)));
   // The command holds what it writes there.
   if (secretFile) return safeLine(secretFile.path, 160, true);

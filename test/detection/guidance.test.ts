@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { trajectoryInMemory } from "../../src/monitor/store";
-import { attempt, edit, failed, play, read, sh, stuckRun, tests, times } from "../support/runs";
+import { attempt, edit, failed, play, read, says, sh, stuckRun, tests, times } from "../support/runs";
 
 test("three steers, each firmer and a cooldown apart, and then silence", async () => {
   const { steers, verdicts } = await play(stuckRun(40));
@@ -159,6 +159,17 @@ test.each([
   edit("prod.tfvars", "a", "db = hunter2"),
 ])("nothing is kept of a secret file's text, or of a quoted secret ($tool)", async (step) => {
   expect(JSON.stringify((await play([step])).trajectory)).not.toContain("hunter2");
+});
+
+test.each([
+  ["a prompt", ["Fix it. <private>One. `test_hunter2` always fails here.</private>"]],
+  ["a state's goal", [{ type: "state", text: "Go", goal: "Fix it. <private>One. `test_hunter2` always fails here." }]],
+  ["a command", [sh("# <private>\n./login hunter2\n# </private>")]],
+  ["an output", [failed("./run", "Error: a\n<private>\nError: hunter2")]],
+  ["an edit", [edit("a.ts", "a", "<private>\nhunter2")]],
+  ["a final message", [attempt(0), says("<private>One. All tests pass with hunter2.</private>")]],
+])("private text in %s is not kept", async (_, run) => {
+  expect(JSON.stringify((await play(run)).trajectory)).not.toContain("hunter2");
 });
 
 test("a state in prose does not end the trouble that tool calls show", async () => {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 
 const DIMENSIONS = 384;
 
-export function unit(values) {
+function unit(values) {
   const length = Math.hypot(...values);
   return Float32Array.from(values, (value: number) => value / length);
 }

@@ -16,7 +16,7 @@ import {
 } from "./evidence";
 
 /** What each attempt that gained nothing adds to the strength. */
-export const ATTEMPT = {
+const ATTEMPT = {
   /** Totals show that no fewer things fail. */
   counted: 0.3,
   /** It fails in a new way, which is also how progress looks. */

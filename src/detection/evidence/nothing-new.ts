@@ -6,7 +6,7 @@ import { areComparable } from "../failures";
 import { latestError, named, times } from "../wording";
 import { after, type Context, type Evidence, FAINT, type Finder, periodOf, sincePrompt, triesAmong } from "./evidence";
 
-export const STALE = {
+const STALE = {
   window: 10,
   /** What each step that brings nothing new adds to the strength: a look, a command, and a check that is run again. */
   step: 0.2,

@@ -6,7 +6,8 @@ import { shortPath } from "../wording";
 import { after, type Finder, sincePrompt } from "./evidence";
 
 const WINDOW = 24;
-export const SWING = { each: 0.36, bothFail: 0.3 };
+/** What each switch adds to the strength, and what is added if both versions fail. */
+const SWING = { each: 0.36, bothFail: 0.3 };
 
 interface Change extends FileEdit {
   step: Step;

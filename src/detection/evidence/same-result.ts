@@ -19,7 +19,7 @@ import {
 import { noEffect, samePage } from "./same-answer";
 
 /** What each return of a result adds to the strength, by what came between. */
-export const RETURN = {
+const RETURN = {
   /** An attempt at a fix, after which tests, or a build or another program, failed as before. */
   test: 0.52,
   program: 0.46,

@@ -1,4 +1,5 @@
 // Checks what a final message claims against what the run did.
+import { withoutPrivate } from "../../redaction/private";
 import { safeLine } from "../../redaction/safe-line";
 import { admitsFailure, type Claim, claimsIn } from "../../steps/claims";
 import { baseName } from "../../steps/paths";
@@ -13,7 +14,10 @@ const RETRACTS = /(?:\b(?:not|never)|n['’]t)\b.{0,30}\b(?:run|ran|tested|verif
 /** The doubt that stands after a final message. One lasts until the agent takes its claim back, or a run bears it out. */
 export function doubtAfter(message: string, run: RunRecord, lastStep: number): Doubt | undefined {
   const admits = admitsFailure(message);
-  const claims = claimsIn(message).map(({ kind, sentence }) => ({ kind, sentence: safeLine(sentence, 100) }));
+  const claims = claimsIn(withoutPrivate(message)).map(({ kind, sentence }) => ({
+    kind,
+    sentence: safeLine(sentence, 100),
+  }));
   const doubts = claims.flatMap((claim) => checkClaim(claim, run, lastStep, admits) ?? []);
   const retracts = admits || RETRACTS.test(message);
   return doubts.find(({ kind }) => kind === "false-claim") ?? doubts[0] ?? (retracts ? undefined : standingDoubt(run));
