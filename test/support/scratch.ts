@@ -1,13 +1,14 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 
 const made = [];
-afterAll(() => {
-  for (const folder of made) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+afterAll(async () => {
+  // A hook's background job may still be writing there.
+  for (const folder of made) await vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), 30_000);
 });
 
 /** An empty folder that is removed when the test file ends. */
