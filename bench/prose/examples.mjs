@@ -12,7 +12,7 @@ const PLAIN = ["CONVERGING", "EXPLORING"];
 const SHOWS_FROM = { EXPLORING: 3, STUCK: 5, OSCILLATING: 5 };
 const WRITTEN = "test/geometry/prose-runs";
 /** The last batch is left out, as the published figures are from it. */
-export const BATCHES = ["batch1", "batch2", "batch3"];
+export const BATCHES = ["batch1", "batch2", "batch3", "batch4"];
 
 const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
 

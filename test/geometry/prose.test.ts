@@ -202,6 +202,36 @@ describe("what it advises", () => {
   });
 });
 
+describe("a swing between two options", () => {
+  const choices = ["Postgres", "MongoDB"];
+  const reasons = ["transactions", "flexible schema", "familiar queries", "sharding", "reports", "change streams"];
+
+  it.each([
+    ["Choice: X, for its Y."],
+    ["X, because of the Y."],
+    ["Going with X for the Y."],
+    ["The Y won me over, so I prefer X."],
+  ])("is steered by the sixth state when worded as %j", async (wording) => {
+    const monitor = createMonitor({ mode: "steer" });
+    const outcomes = [];
+    for (const [i, reason] of reasons.entries()) {
+      const text = wording.replace("X", choices[i % 2]).replace("Y", reason);
+      outcomes.push(await monitor.recordState(text, "Choose the database"));
+    }
+    expect(outcomes.at(-1).regime).toBe("OSCILLATING");
+    expect(outcomes.some(({ steer }) => steer)).toBe(true);
+  });
+
+  it("is over once the run gets to work", async () => {
+    const embed = await loadModel();
+    const [{ vectors, texts, goal }] = await proseRuns("swings", embed);
+    expect(classifyProse(vectors, { window, goal, texts }).regime).toBe("OSCILLATING");
+    const next = "Wrote the signup form and its validation.";
+    const verdict = classifyProse([...vectors, await embed(next)], { window, goal, texts: [...texts, next] });
+    expect(verdict.troubled).toBe(false);
+  });
+});
+
 it("has a fitted weight for each figure, and for no other", () => {
   const states = times(8, (index) => ({ point: axis(index), text: "", index }));
   const names = Object.keys(featuresOf(states, null).figures);
@@ -217,6 +247,7 @@ it.each([
   ["retold", 27],
   ["terse", 31],
   ["varied", 30],
+  ["swings", 30],
 ])("on the real model, gets enough of the %s runs right and raises no alarm on a healthy one", async (name, floor) => {
   const runs = await proseRuns(name, await loadModel());
   let right = 0;

@@ -1,15 +1,16 @@
 // States recorded as prose have no results to read, so their geometry decides. Rules find a path that repeats itself in
-// nearly the same words, and a fitted model names the rest: see docs/theory.md.
+// nearly the same words or swings between two choices, and a fitted model names the rest: see docs/theory.md.
 import { mean, type Point } from "../../geometry/geometry";
 import type { SignalOptions } from "../../geometry/signals";
 import { count } from "../../text/text";
 import { cosinesOf, returnsOf } from "./features";
 import { isHovering } from "./figures";
 import type { Model } from "./patterns";
-import { converging, exploring, retold } from "./retold";
+import { converging, exploring, oscillating, retold } from "./retold";
 import { repeatedRounds } from "./rounds";
 import { type Finding, isSteady, type Run, runOf, type State, textsOf, trailing, trouble } from "./run";
 import { standstill } from "./standstill";
+import { isSwing } from "./swing";
 
 /** Healthy steps average over 1 as well, and 5 rises running come by chance once in 720 states. */
 const RISES = 7;
@@ -35,9 +36,11 @@ export function classifyProse(
 }
 
 function findingOf(states: State[], window: number, goal: Point | null, model?: Model): Finding {
+  const repeated = repetition(states, window);
+  // A new reason for each change of mind would pass for news. A round that is found may reach further back.
+  if (isSwing(states)) return repeated?.regime === "OSCILLATING" ? repeated : oscillating(states);
   const cosines = cosinesOf(states);
   const likely = retold(states, goal, cosines, model);
-  const repeated = repetition(states, window);
   if (!repeated) return steadyMotion(runOf(states, window)) ?? likely;
   if (!likely.troubled || (repeated.troubled && repeated.regime !== "STUCK")) return repeated;
   // The model knows little of states in the very same words. But the rules take a score that barely moves for news.

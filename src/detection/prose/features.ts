@@ -59,11 +59,15 @@ export const returnsOf = (cosines: Cosines): number[] => cosines.slice(2).map((r
 function path(states: State[], cosines: Cosines) {
   const returns = returnsOf(cosines);
   const toStart = states.slice(-3).flatMap((late) => states.slice(0, 2).map((early) => dot(late.point, early.point)));
+  const alternation = rhythmOf(cosines.slice(-8), 2);
+  const recent = states.slice(-RECENT);
   return {
     length: Math.min(states.length, RECENT + 1),
     followsOn: likenessAt(cosines, 1),
     likeness: mean(cosines.flat()),
-    alternation: rhythmOf(cosines.slice(-8), 2),
+    alternation,
+    // A fork alternates too, so it takes both to make a swing.
+    wavering: Math.max(0, alternation) * Math.max(0, tone(recent, "choosing") + tone(recent, "undoing")),
     rhythm: Math.max(rhythmOf(cosines, 3), rhythmOf(cosines, 4)),
     returning: mean(returns.slice(-4)),
     lastReturning: returns.at(-1) ?? 0,

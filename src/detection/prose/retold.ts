@@ -58,7 +58,7 @@ const FINDINGS: Record<Pattern, (states: State[], goal: Point | null, cosines: C
   ITERATING: (states, _, cosines) => rounds(states, cosines, false),
   LOOPING: (states, _, cosines) => rounds(states, cosines, true),
   STUCK: (states) => lately("STUCK", states, "keep coming back to the same problem"),
-  OSCILLATING: (states) => lately("OSCILLATING", states, "go back and forth between two choices"),
+  OSCILLATING: oscillating,
   PLATEAU: plateau,
   WORSENING: (states) => lately("DIVERGING", states, "tell of things getting worse"),
   WANDERING: wandering,
@@ -67,6 +67,10 @@ const FINDINGS: Record<Pattern, (states: State[], goal: Point | null, cosines: C
 function lately(regime: Regime, states: State[], what: string, count = RECENT): Finding {
   const shownBy = states.slice(-count);
   return trouble(regime, shownBy, `The last ${shownBy.length} states ${what}.`);
+}
+
+export function oscillating(states: State[]): Finding {
+  return lately("OSCILLATING", states, "go back and forth between two choices");
 }
 
 export function converging(states: State[]): Finding {
