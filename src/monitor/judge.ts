@@ -103,7 +103,7 @@ function speak(
     // A subagent cannot start another, and may be the helper itself.
     helper: agentId === null ? options.helper : undefined,
     checkpoint: checkpoints.findLast(
-      (mark) => !mark.withoutFiles && mark.step >= run.from && mark.step <= episode.first,
+      (mark) => !mark.withoutFiles && mark.at >= run.startedAt && mark.step <= episode.first,
     ),
     fork: fork && step.n - fork.step <= FORK_STEPS && trouble.regime !== "DIVERGING" ? fork.branches : undefined,
   });

@@ -58,7 +58,7 @@ test("whatever is allowed, a real shell reads as one call to attractor and nothi
 test("every command that an agent or the skill is told to run is allowed, apart from the user's own", () => {
   const texts = globSync(".claude/{agents,skills}/**/*.md", { cwd: ROOT }).map((name) => read(join(ROOT, name)));
   const named = new Set(texts.flatMap((text) => text.match(/(?<=`)attractor [^`]+(?=`)/g) ?? []));
-  expect([...named].filter((command) => !isPermitted(command))).toEqual(["attractor restore ID"]);
+  expect([...named].filter((command) => !isPermitted(command))).toEqual(["attractor restore ID", "attractor mute"]);
 });
 
 test.each([
