@@ -69,6 +69,8 @@ export function judge(trajectory: Trajectory, assessed: [RecordedStep, Assessmen
       : reading;
     if (now) Object.assign(trajectory, { prescription: undefined, ...now });
     step.regime = trajectory.regime;
+    // A checkpoint of weakened tests would become the one that `restore latest` goes back to.
+    if (trouble?.kind === "weakened-tests") verdict.green = false;
   }
   if (speaks(options)) {
     if (found && !found.episode.end && !found.episode.muted) Object.assign(verdict, speak(trajectory, found, options));
