@@ -8,7 +8,7 @@ import { problemsOf } from "../monitor/problems";
 import { loadSettings, MODES, type Mode } from "../settings/settings";
 import { inOrder } from "../tools/in-order";
 import { outcomeOf } from "../tools/regime";
-import { targetsIn } from "../tools/target";
+import { keepsSteps, targetsIn } from "../tools/target";
 import { checked, TOOLS, type ToolResult } from "../tools/tools";
 
 export interface MonitorOptions {
@@ -19,7 +19,7 @@ export interface MonitorOptions {
   session?: string;
   /** The folder that the agent works in. By default, the current one. */
   project?: string;
-  /** `observe` and `off` give no steers. By default, the mode in the settings. */
+  /** `observe` and `off` give no steers, and `off` keeps the run in memory. By default, the mode in the settings. */
   mode?: Mode;
 }
 
@@ -94,8 +94,9 @@ export function createMonitor(options: MonitorOptions = {}): AgentMonitor {
   const session = given.session ?? (process.env.ATTRACTORFLOW_SESSION_ID || undefined);
   const project = resolve(given.project ?? ".");
   const settings = loadSettings({ sessionId: session, project });
-  const persist = settings.persist && session !== undefined;
-  const targetFor = targetsIn(project, { ...settings, mode: given.mode ?? settings.mode, persist });
+  const mode = given.mode ?? settings.mode;
+  const persist = session !== undefined && keepsSteps({ ...settings, mode });
+  const targetFor = targetsIn(project, { ...settings, mode, persist });
   const queue = inOrder();
 
   function monitorOf(agentId: string | null): AgentMonitor {

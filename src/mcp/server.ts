@@ -9,7 +9,7 @@ import { chooseSessionId } from "../sessions/sessions";
 import { loadSettings } from "../settings/settings";
 import { messageOf } from "../text/text";
 import { inOrder } from "../tools/in-order";
-import { manualSessionId, requireAgent, targetsIn } from "../tools/target";
+import { keepsSteps, manualSessionId, requireAgent, targetsIn } from "../tools/target";
 import { TOOLS } from "../tools/tools";
 
 const agentId = z
@@ -24,11 +24,12 @@ export async function serve({ session }: { session?: string }): Promise<void> {
   const clientSession = followClientSession();
   const onModelError = (error: unknown) => console.error(`attractor: ${messageOf(error)}`);
   const settings = loadSettings({ sessionId: session, project: folder });
-  const targetFor = targetsIn(folder, { ...settings, helper: surroundingHelper(), onModelError });
+  const persist = keepsSteps(settings);
+  const targetFor = targetsIn(folder, { ...settings, persist, helper: surroundingHelper(), onModelError });
   const queue = inOrder();
   const server = new McpServer({ name, version });
   // With no session named, questions are about the project's latest, until this server has states of its own.
-  let hasStates = !settings.persist;
+  let hasStates = !persist;
 
   for (const [tool, { description, shape, call }] of Object.entries(TOOLS)) {
     const records = tool === "record_state";

@@ -7,6 +7,7 @@ import { trajectoryInMemory } from "../monitor/store";
 import type { Identity, Trajectory } from "../monitor/trajectory";
 import { readSession } from "../sessions/sessions";
 import { trajectoryFile } from "../sessions/trajectory-file";
+import type { Settings } from "../settings/settings";
 import { hash, oneLine } from "../text/text";
 
 export interface Target {
@@ -26,6 +27,9 @@ export const manualSessionId = (folder: string): string =>
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 30)}-${hash(folder).toString(36)}`;
+
+/** Whether new steps may be written to disk. If not, they are judged in memory. */
+export const keepsSteps = ({ persist, mode }: Pick<Settings, "persist" | "mode">): boolean => persist && mode !== "off";
 
 /** Returns a function from a session and an agent to their target, which it remembers. */
 export function targetsIn(folder: string, options: MonitorOptions & { persist: boolean }) {

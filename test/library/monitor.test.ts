@@ -5,8 +5,8 @@ import { sessionsDir, storeDir, trajectoryPath } from "../../src/files/paths";
 import { createMonitor, listCheckpoints, replay, restoreCheckpoint } from "../../src/index";
 import { ownCache } from "../support/model-cache";
 import { contents, put, repo } from "../support/repo";
-import { attractorJson } from "../support/run";
-import { attempt, play, saveTranscript, stuckRun, tests, times } from "../support/runs";
+import { attractor, attractorJson } from "../support/run";
+import { attempt, play, saveTranscript, sh, stuckRun, tests, times } from "../support/runs";
 import { ROOT } from "../support/scratch";
 
 const feed = (monitor, run) =>
@@ -129,6 +129,27 @@ test("green says when to take a checkpoint, which can be restored", async () => 
   put(project, { a: "2" });
   await restoreCheckpoint(id, { folder: project, confirm: ({ changes }) => changes.length === 1 });
   expect(contents(project)).toEqual({ a: "1" });
+});
+
+test("tests that pass by being deleted are no time for a checkpoint, and a later real pass is", async () => {
+  const deleted = [tests(["totals"]), sh("rm cart.test.ts"), tests([], 4)];
+  const mended = [sh("git checkout cart.test.ts"), attempt(1), tests([])];
+  const outcomes = await feed(createMonitor(), [...deleted, ...mended]);
+  expect(outcomes[2]).toMatchObject({ regime: "DIVERGING", green: false });
+  expect(outcomes.at(-1).green).toBe(true);
+});
+
+test("in the mode off nothing is added to a session, which can be read but passes no check", async () => {
+  await attractorJson(["record", "Before", "--session", "s"]);
+  expect((await attractor(["status", "--check", "--session", "s"])).code).toBe(0);
+  await attractorJson(["mode", "off"]);
+  await createMonitor({ session: "s" }).recordState("From the library");
+  expect((await attractor(["record", "From a terminal", "--session", "s"])).stderr).toContain("the mode is off");
+  expect((await attractorJson(["regime", "--session", "s"])).steps).toBe(1);
+  expect(await attractor(["status", "--check", "--session", "s"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("the mode is off"),
+  });
 });
 
 test("with persistence off, a named session stores nothing", async () => {

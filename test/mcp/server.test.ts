@@ -76,8 +76,11 @@ test("with no session named it reads the project's latest, but keeps its own sta
   expect((await ask("get_regime")).steps).toBe(1);
 });
 
-test("with persistence off it works in memory", async () => {
-  process.env.ATTRACTORFLOW_DISABLE_PERSISTENCE = "1";
+test.each([
+  ["ATTRACTORFLOW_DISABLE_PERSISTENCE", "1"],
+  ["ATTRACTORFLOW_MODE", "off"],
+])("with %s=%s it works in memory", async (name, value) => {
+  process.env[name] = value;
   const { ask } = await connect(repo({ a: "1" }));
   await record(ask);
   await ask("record_state", { state_text: "Helping", agent_id: "helper" });

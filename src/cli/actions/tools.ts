@@ -4,7 +4,7 @@ import { TOOL_VIEWS } from "../../reports/terminal/tools";
 import { currentSessionId } from "../../sessions/session-name";
 import { chooseSessionId, requireSession } from "../../sessions/sessions";
 import { loadSettings } from "../../settings/settings";
-import { manualSessionId, requireAgent, targetsIn } from "../../tools/target";
+import { keepsSteps, manualSessionId, requireAgent, targetsIn } from "../../tools/target";
 import { TOOLS, type ToolName } from "../../tools/tools";
 import { modelOnDemand } from "../model";
 import { printJson } from "../output";
@@ -24,12 +24,15 @@ export async function runTool(name: ToolName, words: string[], options: Options)
   const folder = process.cwd();
   const sessionId = sessionFor(options.session, records) ?? manualSessionId(folder);
   const settings = loadSettings({ sessionId, project: folder });
-  const target = targetsIn(folder, { ...settings, helper: surroundingHelper(), model: modelOnDemand() })(
+  const persist = records ? keepsSteps(settings) : settings.persist;
+  const target = targetsIn(folder, { ...settings, persist, helper: surroundingHelper(), model: modelOnDemand() })(
     sessionId,
     options.agent,
   );
-  if (!settings.persist)
-    console.error("attractor: ATTRACTORFLOW_DISABLE_PERSISTENCE is 1, so this run starts empty and is not kept");
+  if (!persist) {
+    const cause = settings.persist ? "the mode is off" : "ATTRACTORFLOW_DISABLE_PERSISTENCE is 1";
+    console.error(`attractor: ${cause}, so this run starts empty and is not kept`);
+  }
   if (!records) requireAgent(target);
   const result = await TOOLS[name].call(target, {
     state_text: records ? await stateFrom(words) : undefined,
