@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { isPermitted } from "../../src/setup/claude-code/permit";
+import { isPermitted, permit } from "../../src/setup/claude-code/permit";
 import { fireHooks } from "../support/run";
 import { ROOT, scratchDir } from "../support/scratch";
 import { read, snapshot, write } from "../support/setup";
@@ -103,3 +103,11 @@ test("the hook never allows leaving the sandbox, and is silent on bad input", as
       expect(result).toEqual({ code: 0, stdout: "", stderr: "" });
   }
 });
+
+test.each(["attractor mute", "attractor mute weakened-tests --project", "cd app && attractor mute"])(
+  "the user is asked before %s, whatever their rules allow",
+  (command) => {
+    const reply = permit(JSON.stringify({ tool_name: "Bash", tool_input: { command } }));
+    expect(JSON.parse(reply).hookSpecificOutput.permissionDecision).toBe("ask");
+  },
+);

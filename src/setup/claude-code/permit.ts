@@ -27,16 +27,18 @@ export function isPermitted(command: string, shell: Shell = "Bash"): boolean {
 /** What the PreToolUse hook prints for a payload. */
 export function permit(payload: string): string {
   const { tool_name: tool, tool_input: input } = JSON.parse(payload);
+  if (!Object.hasOwn(WORDS, tool) || typeof input.command !== "string") return "";
+  if (!isPermitted(input.command, tool)) {
+    // A rule that allows every command would let an agent clear its own run's problems.
+    const mutes = /\battractor\s+mute\b/.test(input.command);
+    return mutes ? decision("ask", "Only the user silences an AttractorFlow notice") : "";
+  }
   // Leaving the sandbox is always the user's decision.
-  if (!Object.hasOwn(WORDS, tool) || input.dangerouslyDisableSandbox) return "";
-  if (typeof input.command !== "string" || !isPermitted(input.command, tool)) return "";
+  if (input.dangerouslyDisableSandbox) return "";
   // Only for Bash can we put our own program first on the PATH.
   if (tool === "PowerShell" && otherProgram()) return "";
-  return JSON.stringify({
-    hookSpecificOutput: {
-      hookEventName: "PreToolUse",
-      permissionDecision: "allow",
-      permissionDecisionReason: "An AttractorFlow command that changes none of your files",
-    },
-  });
+  return decision("allow", "An AttractorFlow command that changes none of your files");
 }
+
+const decision = (permissionDecision: "allow" | "ask", permissionDecisionReason: string): string =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason } });
