@@ -112,6 +112,18 @@ test("mute silences the latest steer's trouble, or a kind for the project, until
   expect(await playHooks(stuckRun(2), { session_id: "s3" })).toHaveLength(1);
 });
 
+test("a session that ends in mid-turn is unfinished, unless the user had interrupted it", async () => {
+  const run = ["Read the modules, please", ...reads(2)];
+  for (const [session_id, last, kinds] of [
+    ["cut", [], ["unfinished"]],
+    ["interrupted", ["[Request interrupted by user]"], []],
+  ]) {
+    await playHooks(run, { session_id });
+    await event("SessionEnd", { session_id, reason: "other", transcript_path: saveTranscript([...run, ...last]) });
+    expect((await status("--session", session_id)).problems.map(({ kind }) => kind)).toEqual(kinds);
+  }
+});
+
 test("λ is there by the tenth step", async () => {
   await playHooks(reads(10));
   await event("PostToolUse");
