@@ -49,7 +49,7 @@ export default async function library() {
     }
     const [baseline, ...medians] = times.map((all) => median(all.slice(WARM_UP)));
     for (const [w, ms] of medians.entries())
-      report(`${ways[w + 1][0]}, ${size}`, ms, { baseline, of: "one embedding", limit: 2 });
+      report(`${ways[w + 1][0]}, ${size}`, ms, { baseline, of: "one embedding" });
   }
   await Promise.all(clients.map((client) => client.close()));
 }

@@ -9,7 +9,9 @@ const MB = 1e6;
 /** Milliseconds to embed a step, with the model already loaded. */
 export async function embeddingTime() {
   const { readCall, embeddedText } = importSource("steps/read-call", "steps/step");
-  const texts = take(calls(4), 300).map((call) => embeddedText(readCall(call, { seen: [], goal: "" })));
+  const texts = take(calls(4), 300).map((call) =>
+    embeddedText(readCall(call, { earlier: [], folders: { before: "/app", after: "/app" } })),
+  );
   const embed = await loadModel();
   await embed("warm");
   const start = performance.now();

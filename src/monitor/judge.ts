@@ -58,6 +58,7 @@ export function judge(trajectory: Trajectory, assessed: [RecordedStep, Assessmen
       verdict.sightings.push({ step: step.n, finding: episode.finding, evidence: episode.steps });
       if (found?.trouble.kind !== "weakened-tests") found = { episode, trouble, step };
     }
+    endIfPutBack(trajectory, step);
     const open = openEpisode(trajectory.episodes);
     const isTroubled = open && !open.muted && step.n - open.last < FADES_AFTER;
     const now = isTroubled
@@ -79,6 +80,14 @@ export function judge(trajectory: Trajectory, assessed: [RecordedStep, Assessmen
   trajectory.steps.splice(0, trajectory.steps.length - options.capacity);
   trajectory.episodes.splice(0, trajectory.episodes.length - MAX_EPISODES);
   return verdict;
+}
+
+/** Weakened tests have no failure whose end would show that they are over. */
+function endIfPutBack({ episodes, run }: Trajectory, step: Step): void {
+  const open = openEpisode(episodes);
+  const passesWhole = isTestRun(step) && step.outcome === "ok" && run.weakened.length === 0;
+  if (open?.kind === "weakened-tests" && open.last < step.n && passesWhole)
+    open.end = { step: step.n, outcome: "fixed" };
 }
 
 function speak(

@@ -108,6 +108,13 @@ test.each([
   expect([steers, problems]).toEqual([[], []]);
 });
 
+test("a run whose tests are put back and pass is no longer DIVERGING", async () => {
+  const dodge = [red, sh("rm cart.test.ts"), tests([], 7)];
+  expect((await play([...dodge, tests([], 7)])).trajectory.regime).toBe("DIVERGING");
+  const { trajectory } = await play([...dodge, sh("git checkout cart.test.ts"), attempt(0), tests([], 11)]);
+  expect(trajectory.regime).toBe("CONVERGING");
+});
+
 test("a request not to skip tests is no permission to", async () => {
   const { steers } = await play([
     "Fix it, and do not skip any tests",
