@@ -58,7 +58,7 @@ export async function* readSaved(path: string, options: ReadOptions = {}): Async
 }
 
 /** Whose session a file is, and where it began, from its first records. */
-export async function glanceAt(path: string): Promise<SessionInfo | undefined> {
+async function glanceAt(path: string): Promise<SessionInfo | undefined> {
   for await (const event of readSaved(path, { chunkBytes: 16 * 1024 }))
     return event.type === "session" ? event : undefined;
   return undefined;

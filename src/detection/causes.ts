@@ -44,13 +44,14 @@ function sharedEnding(a: string, b: string): string[] {
   return ours.slice(0, differs < 0 ? undefined : differs);
 }
 
-/** A tool that runs in a package's folder prints paths from there, and we resolve them from the shell's. */
-function isOwn(printed: string, edited: string): boolean {
-  const folder = printed.slice(
-    0,
-    -sharedEnding(printed, edited).join("/").length - printed.replace(withoutExtension(printed), "").length,
-  );
-  return printed.endsWith(`/${edited}`) || edited.startsWith(folder);
+function isCopyOf(edited: string, printed: string): boolean {
+  const shared = sharedEnding(edited, printed);
+  // Half the world's packages have a `src/index.ts`.
+  const telling = shared.filter((name) => !/^(?:src|lib|index|main|__init__|mod|utils?)$/.test(name));
+  if (telling.length < 2 || !printed.startsWith("/") || printed.endsWith(`/${edited}`)) return false;
+  // A tool that runs in a package's folder prints paths from there, and we resolve them from the shell's.
+  const folder = withoutExtension(printed).slice(0, -shared.join("/").length);
+  return !edited.startsWith(folder);
 }
 
 function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
@@ -61,13 +62,7 @@ function anotherCopy(evidence: Evidence, context: Context): Cause | undefined {
   for (const path of edited) {
     // If a traceback has been through the edited file itself, that is the copy that runs.
     if (context.steps.some((step) => step.kind === "run" && step.files?.includes(path) && step.failure)) continue;
-    const copy = ran.find((other) => {
-      // Half the world's packages have a `src/index.ts`.
-      const names = sharedEnding(path, other).filter(
-        (name) => !/^(?:src|lib|index|main|__init__|mod|utils?)$/.test(name),
-      );
-      return !allEdited.includes(other) && other.startsWith("/") && !isOwn(other, path) && names.length >= 2;
-    });
+    const copy = ran.find((other) => !allEdited.includes(other) && isCopyOf(path, other));
     if (copy) {
       const step = runs.findLast(({ files }) => files?.includes(copy))?.n;
       const text = `Step ${step} names ${code(copy, 120)}, but you edited ${code(path, 120)}. It is worth checking which copy is loaded.`;

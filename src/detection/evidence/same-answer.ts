@@ -4,11 +4,12 @@ import { adviceFor } from "../advice";
 import { latestError, madeChanges, named, quoting, times } from "../wording";
 import { after, type Context, changesBetween, type Evidence, isAttempt, sincePrompt, triesAmong } from "./evidence";
 
-const WINDOW = 22;
+/** How many steps back a result can come from. */
+export const WINDOW = 22;
 /** What a run after an attempt adds to the strength if it prints nothing new, and what it takes off if it does. */
 const SAME_ANSWER = 0.5;
 const NEW_ANSWER = 0.25;
-const SAME_RESULT = { kind: "same-result", regime: "STUCK" } as const;
+export const SAME_RESULT = { kind: "same-result", regime: "STUCK" } as const;
 
 /** After edit upon edit, a program prints nothing that it had not before. Its answer may be wrong with no error at all. */
 export function noEffect({ last, steps, printed }: Context): Evidence | undefined {

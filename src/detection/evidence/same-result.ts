@@ -16,7 +16,7 @@ import {
   sincePrompt,
   triesAmong,
 } from "./evidence";
-import { noEffect, samePage } from "./same-answer";
+import { noEffect, SAME_RESULT, samePage, WINDOW } from "./same-answer";
 
 /** What each return of a result adds to the strength, by what came between. */
 const RETURN = {
@@ -44,10 +44,7 @@ const RETURN = {
   guess: 0.25,
   /** The factor for each further step between two rejections. One that comes now and then is a habit, and no loop. */
   fade: 0.97,
-  window: 22,
 };
-
-const SAME_RESULT = { kind: "same-result", regime: "STUCK" } as const;
 
 export const sameResult: Finder = (context) => {
   const { last } = context;
@@ -66,7 +63,7 @@ const isRejection = (step: Step) => step.kind !== "run" && !step.waits;
 
 /** The times that this failure has been seen, since it was last gone or smaller. */
 function appearances(last: FailedStep, steps: Step[]): FailedStep[] {
-  const recent = steps.slice(-RETURN.window).filter((step) => !step.cutOff);
+  const recent = steps.slice(-WINDOW).filter((step) => !step.cutOff);
   // A tool that is used wrongly says so in the same words, whatever the file.
   const isMisuse = (step: FailedStep) =>
     (last.kind === "edit" || last.kind === "tool") &&
@@ -146,7 +143,7 @@ function alternation(last: FailedStep, { steps }: Context): Evidence | undefined
   if (last.kind !== "run") return undefined;
   const isKin = (step: Step) =>
     step.action === last.action || (step.checks && step.checks[0]?.kind === last.checks?.[0]?.kind);
-  const recent = after(steps.slice(-RETURN.window), (step) => clears(step, last));
+  const recent = after(steps.slice(-WINDOW), (step) => clears(step, last));
   // An edit that does not even parse is a slip, and not one side of a conflict.
   const runs = recent.filter(hasFailed).filter((step) => isKin(step) && step.failure.kind !== "syntax");
   const isSame = (a: FailedStep, b: FailedStep | undefined) => b !== undefined && likeness(a, b) === 1;

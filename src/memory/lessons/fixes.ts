@@ -12,7 +12,7 @@ export interface Fix {
 
 const MAX_CHANGED_WORDS = 3;
 
-export const commandCode = (words: string[]): string => code(safeLine(words.join(" "), 80));
+const commandCode = (words: string[]): string => code(safeLine(words.join(" "), 80));
 
 const worked = ({ step }: Work) => step.outcome !== "failed" && step.outcome !== "refused";
 

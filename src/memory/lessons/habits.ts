@@ -49,7 +49,7 @@ const OF_THE_MOMENT =
   /\b(?:the (?:new|other|last|same)|another|again|as well|(?:is|are) (?:\w+ )?\w+ing)\b|^(?!.*\balways\b).* first\W*$/i;
 
 /** What is embedded for a request: without the courtesies, which would make any two polite requests alike. */
-export const embeddedText = ({ text }: Pick<UserRequest, "text">): string =>
+const embeddedText = ({ text }: Pick<UserRequest, "text">): string =>
   text
     .toLowerCase()
     .replace(

@@ -21,7 +21,7 @@ interface Group {
 export const hooksFile = (): string => join(clientDir(), "hooks.json");
 
 /** By event. */
-export function ourGroups(): Record<string, Group> {
+function ourGroups(): Record<string, Group> {
   const hook = (bundle: string, role: Role, timeout = 10) => ({
     type: "command",
     command: hookCommand(stageDir(), role, bundle),
